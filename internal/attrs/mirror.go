@@ -2,6 +2,7 @@ package attrs
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/quagmt/udecimal"
 	"go.opentelemetry.io/collector/pdata/pcommon"
@@ -12,22 +13,24 @@ import (
 
 // field is the value that a target should have: a double, or else JSON text.
 type field struct {
-	key, str string
-	kind     pcommon.ValueType
-	f        float64
+	json   string
+	amount float64
 }
 
-func (f *field) set(v pcommon.Value) {
-	if f.kind == pcommon.ValueTypeStr {
-		v.SetStr(f.str)
+func (f field) set(v pcommon.Value) {
+	if f.json != "" {
+		v.SetStr(f.json)
 	} else {
-		v.SetDouble(f.f)
+		v.SetDouble(f.amount)
 	}
 }
 
 // is reports whether an attribute has the field's value.
-func (f *field) is(v pcommon.Value) bool {
-	return v.Type() == f.kind && v.Str() == f.str && v.Double() == f.f
+func (f field) is(v pcommon.Value) bool {
+	if f.json != "" {
+		return v.Str() == f.json
+	}
+	return v.Type() == pcommon.ValueTypeDouble && v.Double() == f.amount
 }
 
 // mirror writes the cost under the names that others read. Before is the result of an earlier pass, or nil.
@@ -36,8 +39,7 @@ func (w *Writer) mirror(m pcommon.Map, now, before *Result) {
 	if w.backends != 0 || ours {
 		w.writeBackends(m, now, before)
 	}
-	f, has := mirrored.render(now)
-	put(m, &f, has, ours)
+	mirrored.put(m, now, ours)
 }
 
 var mirrored = target{key: MirrorKey}
@@ -52,23 +54,22 @@ func (w *Writer) writeBackends(m pcommon.Map, now, before *Result) {
 		for j := range b.targets {
 			// A record that keeps its cost keeps what was written from it, which may have more detail.
 			if _, present := m.Get(b.targets[j].key); !present || !ours || now != before {
-				f, has := b.targets[j].render(now)
-				put(m, &f, has, ours)
+				b.targets[j].put(m, now, ours)
 			}
 		}
 	}
 }
 
-// put writes a field if it has a value, and otherwise gives the attribute back to the emitter.
-func put(m pcommon.Map, f *field, has, ours bool) {
-	if !has {
-		if _, present := m.Get(f.key); present && ours {
-			restore(m, f.key)
+// put writes the target if it has a value, and otherwise gives the attribute back to the emitter.
+func (t *target) put(m pcommon.Map, r *Result, ours bool) {
+	if f, has := t.render(r); !has {
+		if _, present := m.Get(t.key); present && ours {
+			restore(m, t.key)
 		}
-	} else if current, present := m.GetOrPutEmpty(f.key); !present {
+	} else if current, present := m.GetOrPutEmpty(t.key); !present {
 		f.set(current)
 	} else if !f.is(current) {
-		f.set(replace(m, f.key, ours))
+		f.set(replace(m, t.key, ours))
 	}
 }
 
@@ -85,8 +86,8 @@ func (t *target) wrote(m pcommon.Map, before *Result) bool {
 	totalOnly := *t
 	totalOnly.members = t.members[max(len(t.members)-1, 0):]
 	f, has := totalOnly.render(before)
-	if text := current.Str(); f.kind == pcommon.ValueTypeStr && len(text) >= len(f.str) {
-		return has && text[len(text)-len(f.str)+1:] == f.str[1:]
+	if f.json != "" {
+		return strings.HasSuffix(current.Str(), f.json[1:])
 	}
 	return has && f.is(current)
 }
@@ -94,11 +95,11 @@ func (t *target) wrote(m pcommon.Map, before *Result) bool {
 // render returns the target's value for a result, if it has one.
 func (t *target) render(r *Result) (field, bool) {
 	if !r.hasCost() || t.outermost && r.Status == usage.Duplicate {
-		return field{key: t.key}, false
+		return field{}, false
 	}
 	if len(t.members) == 0 {
 		amount, has := t.amount(r)
-		return field{key: t.key, kind: pcommon.ValueTypeDouble, f: amount}, has
+		return field{amount: amount}, has
 	}
 	object := []byte{'{'}
 	for i := range t.members {
@@ -115,7 +116,7 @@ func (t *target) render(r *Result) (field, bool) {
 		}
 	}
 	object[len(object)-1] = '}'
-	return field{key: t.key, kind: pcommon.ValueTypeStr, str: string(object)}, true
+	return field{json: string(object)}, true
 }
 
 // amount returns the target's share of the cost. A provider's billed amount has only a total.

@@ -9,16 +9,16 @@ import (
 	"github.com/cacheusage/cacheusage/internal/usage"
 )
 
-// Identity returns who served the call that was last read.
-func (r *Reader) Identity() usage.Identity {
-	id := usage.Identity{
-		Provider: r.text(roleProvider), Request: r.text(roleRequestModel), Response: r.text(roleResponseModel), Host: r.text(roleHost),
+// Identify fills in who served the call that was last read. A provider that is set already stays.
+func (r *Reader) Identify(id *usage.Identity) {
+	if id.Provider == "" {
+		id.Provider = r.text(roleProvider)
 	}
+	id.Request, id.Response, id.Host = r.text(roleRequestModel), r.text(roleResponseModel), r.text(roleHost)
 	if answerer := r.events.Answerer(); answerer != "" {
 		// The attribute's id may be the only one that names the region.
 		id.Request, id.Response = cmp.Or(id.Request, id.Response), answerer
 	}
-	return id
 }
 
 // Kind returns what the record says that it is.

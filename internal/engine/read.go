@@ -32,7 +32,7 @@ func (b *Batch) read(s *Source) bool {
 
 	before := item.Status
 	item.Before = before
-	if !stored {
+	if item.seen && !stored {
 		item.Call = usage.Call{Identity: item.Call.Identity}
 	}
 	offer, effect := b.identify(s, item)
@@ -64,9 +64,9 @@ func (b *Batch) read(s *Source) bool {
 
 // identify works out who served the call, and what the user's rules say of it.
 func (b *Batch) identify(s *Source, item *Item) (*pricing.Offer, rules.Effect) {
-	call, id := &item.Call, b.reader.Identity()
-	id.Provider, id.Stored = cmp.Or(call.Provider, id.Provider), call.Stored
-	call.Identity, call.Start = id, s.Start
+	call := &item.Call
+	b.reader.Identify(&call.Identity)
+	call.Start = s.Start
 	set := b.engine.rules
 	if set.Empty() {
 		return b.pricer.Lookup(&call.Identity), rules.Effect{}

@@ -22,7 +22,7 @@ func storableID(id string) string {
 func record(s *Source, item *Item, t *dialect.Traits, uncounted bool) once.Record {
 	tokens := &item.Cost.Tokens
 	r := once.Record{
-		Key: s.Key, Parent: s.Parent,
+		Trace: s.Trace, Span: s.Span,
 		IDs: [2]once.Key{once.IDKey(cmp.Or(t.ResponseID, item.ID)), once.IDKey(t.RequestID)},
 		Counts: once.Counts{
 			Prompt: uint32(tokens.Prompt()), Read: uint32(tokens.Reads()), Write: uint32(tokens.Writes()), Output: uint32(tokens.Outputs()),

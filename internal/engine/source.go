@@ -10,12 +10,12 @@ import (
 // Source is a span or a log record, with what stands around it.
 type Source struct {
 	dialect.Record
-	Resource    pcommon.Map
-	Scope       string
-	Start, End  int64    // Unix nanoseconds
-	Key, Parent once.Key // of a span
-	Trace       once.Key
-	Within      once.Key // the span in which a log record was written
+	Resource   pcommon.Map
+	Scope      string
+	Start, End int64 // Unix nanoseconds
+	once.Span        // zero for a log record
+	Trace      once.Key
+	Within     once.Key // the span in which a log record was written
 }
 
 // Lookup returns the first of these attributes that the record or its resource has.

@@ -39,7 +39,7 @@ func (b *Batch) ReadTraces(traces ptrace.Traces) {
 					item = b.add(s, promising)
 				}
 				if item < 0 && key != 0 && parent != 0 {
-					b.Edges = append(b.Edges, once.Edge{Key: key, Parent: parent})
+					b.Edges = append(b.Edges, once.Edge{Trace: trace, Span: once.Span{Key: key, Parent: parent}})
 				}
 			}
 		}

@@ -101,7 +101,7 @@ func (s *settler) apportion() {
 	// The innermost roll-up knows its calls best, so it goes first.
 	for _, r := range slices.SortedFunc(maps.Keys(calls), func(a, b int) int { return cmp.Or(depths[b]-depths[a], a-b) }) {
 		if shared, exact := s.shareOut(rollups[r], calls[r]); shared {
-			trace := s.facts.at(s.members[r]).trace
+			trace := s.facts.at(s.members[r]).Trace
 			soFar, seen := fitted[trace]
 			fitted[trace] = exact && (soFar || !seen)
 		}
@@ -149,7 +149,7 @@ func (s *settler) shareOut(rollup writes, calls []share) (shared, exact bool) {
 	for _, lane := range lanes {
 		slices.SortStableFunc(lane, func(a, b share) int {
 			return cmp.Or(cmp.Compare(s.entries.at(s.members[a.record]).start, s.entries.at(s.members[b.record]).start),
-				cmp.Compare(s.records[a.record].Key-s.facts.at(s.members[a.record]).trace, s.records[b.record].Key-s.facts.at(s.members[b.record]).trace))
+				cmp.Compare(s.records[a.record].Key-s.facts.at(s.members[a.record]).Trace, s.records[b.record].Key-s.facts.at(s.members[b.record]).Trace))
 		})
 		taken, whole := divide(budget, lane)
 		budget, exact = budget-taken, exact && (taken == 0 || whole)

@@ -52,7 +52,7 @@ func (c clusters) of(trace once.Key) once.Key {
 	return root
 }
 
-func (f *fact) home() once.Key { return cmp.Or(f.trace, f.Key) }
+func (f *fact) home() once.Key { return cmp.Or(f.Trace, f.Key) }
 
 // cluster returns the entries and the spans, each sorted so that all that can bear on one call stand together.
 func (h *History) cluster() (entries, spans []member) {
@@ -80,7 +80,7 @@ func (h *History) cluster() (entries, spans []member) {
 	}
 	spans = make([]member, h.spans.len)
 	for i := range spans {
-		spans[i] = member{joined.of(h.spans.at(i).trace), int32(i)}
+		spans[i] = member{joined.of(h.spans.at(i).Trace), int32(i)}
 	}
 	sortMembers(entries)
 	sortMembers(spans)

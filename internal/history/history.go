@@ -62,7 +62,6 @@ type entry struct {
 // fact is what settling needs of a record with usage.
 type fact struct {
 	once.Record
-	trace       once.Key
 	seconds     uint16 // how long it ran
 	kind        dialect.Kind
 	codingAgent uint8
@@ -73,8 +72,7 @@ type fact struct {
 // span is one without usage.
 type span struct {
 	once.Edge
-	trace once.Key
-	kind  dialect.Kind
+	kind dialect.Kind
 }
 
 // Load reads and settles the files.

@@ -104,7 +104,7 @@ func (h *History) readBlock(block *archive.Block) *reading {
 	r.batch.Observe = func(s *engine.Source, item int) {
 		if item < 0 {
 			if kind := r.batch.Reader().Kind(); s.Key != 0 && (s.Parent != 0 || kind >= dialect.Agent) {
-				r.spans = append(r.spans, span{once.Edge{Key: s.Key, Parent: s.Parent}, s.Trace, kind})
+				r.spans = append(r.spans, span{once.Edge{Trace: s.Trace, Span: s.Span}, kind})
 			}
 			return
 		}
@@ -154,7 +154,7 @@ func (h *History) describe(batch *engine.Batch, s *engine.Source, index int, sig
 	rec := record{
 		entry: entry{start: s.Start, signal: signal},
 		fact: fact{
-			Record: batch.Records[index], trace: s.Trace, seconds: uint16(min(max(s.End-s.Start, 0)/int64(time.Second)+1, math.MaxUint16)),
+			Record: batch.Records[index], seconds: uint16(min(max(s.End-s.Start, 0)/int64(time.Second)+1, math.MaxUint16)),
 			kind: batch.Reader().Kind(), codingAgent: batch.Reader().Traits().CodingAgent,
 			stored: item.Before, revivable: item.Revivable,
 		},

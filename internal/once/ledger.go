@@ -9,17 +9,21 @@ const MaxDepth = 256
 // Ledger remembers the latest records, in memory of a fixed size. Goroutines may share it.
 type Ledger struct {
 	mu      sync.Mutex
-	nodes   ring[node] // records, by their key
-	edges   ring[Key]  // other spans, to their parent
-	waiting ring[ref]  // spans not seen yet, to each node that has climbed as far as them
-	ids     ring[ref]  // response and request ids, to the latest node with them
+	nodes   ring[node]     // records, by their key
+	traces  ring[struct{}] // those with a record
+	edges   ring[Key]      // their other spans, to the parent
+	aside   ring[Span]     // the spans of all other traces, by their trace
+	waiting ring[ref]      // spans not seen yet, to each node that has climbed as far as them
+	ids     ring[ref]      // response and request ids, to the latest node with them
 	batch   uint32
+	touched uint32 // keeps the compiler from dropping a prefetch
 
 	// The state of one batch, kept for its memory.
 	refs     []ref  // of each record
 	fresh    []int  // the records that need a verdict
 	links    []link // the links that this batch made
 	released []ref
+	arrived  []Span
 }
 
 // node is what is remembered of a record. Nodes form two structures: a forest, in which up is
@@ -56,7 +60,12 @@ type link struct{ child, parent *node }
 
 // NewLedger returns a ledger that remembers at least this many records and other spans.
 func NewLedger(records, spans int) *Ledger {
-	return &Ledger{nodes: newRing[node](records), edges: newRing[Key](spans), waiting: newRing[ref](records), ids: newRing[ref](2 * records)}
+	byKey, byTrace := newIndex(max(2*records, spans), 4), newIndex(max(records, spans), 2)
+	return &Ledger{
+		nodes: newRing[node](records, byKey, 0), edges: newRing[Key](spans, byKey, 1),
+		waiting: newRing[ref](records, byKey, 2), ids: newRing[ref](2*records, byKey, 3),
+		traces: newRing[struct{}](records, byTrace, 0), aside: newRing[Span](spans, byTrace, 1),
+	}
 }
 
 // Settle gives each record of a batch its verdict.
@@ -76,6 +85,7 @@ func (l *Ledger) Settle(records []Record, edges []Edge) {
 func (l *Ledger) settle(records []Record, edges []Edge) {
 	l.batch++
 	l.refs, l.fresh, l.links = l.refs[:0], l.fresh[:0], l.links[:0]
+	l.prefetch(records, edges)
 	for i := range records {
 		l.admit(&records[i], i)
 	}
@@ -83,6 +93,22 @@ func (l *Ledger) settle(records []Record, edges []Edge) {
 	l.findRollups()
 	l.findCopies(records)
 	l.judge(records)
+}
+
+// prefetch visits the buckets that a batch will need. The tables are larger than the CPU's cache,
+// and in loops this tight the waits for memory overlap.
+func (l *Ledger) prefetch(records []Record, edges []Edge) {
+	var sum uint32
+	for i := range records {
+		r := &records[i]
+		sum += l.nodes.touch(r.Key) + l.nodes.touch(r.Parent) + l.ids.touch(r.IDs[0]) + l.ids.touch(r.IDs[1]) + l.traces.touch(r.Trace)
+	}
+	for i := range edges {
+		if trace := edges[i].Trace; i == 0 || trace != edges[i-1].Trace {
+			sum += l.traces.touch(trace)
+		}
+	}
+	l.touched = sum
 }
 
 // admit finds the node of a record that is delivered again, or makes a new one.
@@ -112,12 +138,16 @@ func (l *Ledger) admit(r *Record, index int) {
 
 // connect links each node to its nearest ancestor with usage, as far as the spans seen so far allow.
 func (l *Ledger) connect(records []Record, edges []Edge) {
-	for _, e := range edges {
-		*l.edges.put(e.Key) = e.Parent
+	l.gather(records, edges)
+	for _, s := range l.arrived {
+		l.touched += l.edges.touch(s.Key) + l.edges.touch(s.Parent)
 	}
-	for _, e := range edges {
-		if l.waiting.mayHave(e.Key) {
-			l.release(e.Key)
+	for _, s := range l.arrived {
+		*l.edges.put(s.Key) = s.Parent
+	}
+	for _, s := range l.arrived {
+		if l.waiting.mayHave(s.Key) {
+			l.release(s.Key)
 		}
 	}
 	for _, i := range l.fresh {
@@ -129,6 +159,31 @@ func (l *Ledger) connect(records []Record, edges []Edge) {
 		// A record without tokens is no copy of anything, and must not make its agent look like a roll-up.
 		if n := l.nodes.at(l.refs[i]); n != nil && !n.is(judged) && n.up == 0 && !n.counts.empty() {
 			l.climb(l.refs[i], records[i].Parent)
+		}
+	}
+}
+
+// gather finds the other spans that now stand in a trace with a record, and sets the rest aside.
+// Most traces never get one, and spans that are kept by trace cost a cache miss a trace, not a span.
+func (l *Ledger) gather(records []Record, edges []Edge) {
+	l.arrived = l.arrived[:0]
+	var trace Key
+	for _, i := range l.fresh {
+		if records[i].Trace != trace {
+			trace = records[i].Trace
+			l.traces.put(trace)
+			l.arrived = l.aside.take(trace, l.arrived)
+		}
+	}
+	trace, hasRecord := 0, false
+	for _, e := range edges {
+		if e.Trace != trace {
+			trace, hasRecord = e.Trace, l.traces.find(e.Trace) != 0
+		}
+		if hasRecord {
+			l.arrived = append(l.arrived, e.Span)
+		} else {
+			*l.aside.put(trace) = e.Span
 		}
 	}
 }

@@ -52,7 +52,13 @@ func Combine(keys ...Key) (all Key) {
 }
 
 // Edge is a span without usage, which can still link two that have it.
-type Edge struct{ Key, Parent Key }
+type Edge struct {
+	Trace Key
+	Span
+}
+
+// Span is the place of a span in its trace.
+type Span struct{ Key, Parent Key }
 
 // Counts are a record's tokens, modulo 2³², which keeps equality and sums.
 type Counts struct {
@@ -122,11 +128,12 @@ const (
 
 // Record is a span or log record with usage.
 type Record struct {
-	Key, Parent Key
-	IDs         [2]Key
-	Rank        uint64 // of two copies in one batch, the higher is counted
-	Counts      Counts
-	Model       uint32 // a hash, or 0 if it names none
-	Traits      Traits
-	Verdict     Verdict // set by Settle
+	Trace Key
+	Span
+	IDs     [2]Key
+	Rank    uint64 // of two copies in one batch, the higher is counted
+	Counts  Counts
+	Model   uint32 // a hash, or 0 if it names none
+	Traits  Traits
+	Verdict Verdict // set by Settle
 }

@@ -8,10 +8,9 @@ type ref uint32
 // ring is a hash table of fixed size that forgets its oldest entry to take a new one.
 // It holds no pointers, so the garbage collector never scans it, and it never allocates.
 type ring[V any] struct {
+	index
 	entries []entry[V]
-	buckets []bucket
 	last    ref
-	shift   uint
 }
 
 // bucket holds its newest entry, from which a chain leads to older ones. Most keys that are looked
@@ -27,14 +26,34 @@ type entry[V any] struct {
 	value V
 }
 
-func newRing[V any](size int) ring[V] {
-	log := uint(bits.Len(uint(max(size, 2) - 1)))
-	return ring[V]{entries: make([]entry[V], 1<<log), buckets: make([]bucket, 1<<log), shift: 64 - log}
+// index holds the buckets of several rings, so that one key has them all on one line of the CPU's cache.
+type index struct {
+	buckets []bucket
+	rings   int
+	shift   uint
 }
 
-func (r *ring[V]) bucket(key Key) (b *bucket, marks uint32) {
+func log2(size int) uint { return uint(bits.Len(uint(max(size, 2) - 1))) }
+
+func newIndex(size, rings int) index {
+	return index{make([]bucket, rings<<log2(size)), rings, 64 - log2(size)}
+}
+
+// newRing returns the nth ring of an index.
+func newRing[V any](size int, shared index, nth int) ring[V] {
+	shared.buckets = shared.buckets[nth:]
+	return ring[V]{index: shared, entries: make([]entry[V], 1<<log2(size))}
+}
+
+func (x *index) bucket(key Key) (b *bucket, marks uint32) {
 	hash := uint64(key) * 0x9E3779B97F4A7C15
-	return &r.buckets[hash>>(r.shift&63)], 1<<(hash>>27&31) | 1<<(hash>>32&31)
+	return &x.buckets[int(hash>>(x.shift&63))*x.rings], 1<<(hash>>27&31) | 1<<(hash>>32&31)
+}
+
+// touch brings the key's buckets into the CPU's cache, if the caller keeps the result.
+func (x *index) touch(key Key) uint32 {
+	b, _ := x.bucket(key)
+	return b.marks
 }
 
 // mayHave is false for most keys that are not there, and never for one that is.
