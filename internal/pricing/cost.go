@@ -49,16 +49,18 @@ func (t *tally) run(offer *Offer) {
 	call, cost := t.call, t.cost
 	var main *card
 	if len(call.Parts) == 0 {
-		main = t.part(offer, &call.Tokens, call.Refusal)
+		cost.Tokens = call.Tokens
+		main = t.part(offer, &cost.Tokens, call.Refusal)
 	}
 	for i := range call.Parts {
-		part, partOffer := &call.Parts[i], offer
+		part, partOffer := call.Parts[i], offer
 		if part.Model != "" {
 			partOffer = t.pricer.Lookup(&usage.Identity{Provider: offer.Provider, Request: part.Model})
 		}
 		if c := t.part(partOffer, &part.Tokens, part.Refusal); main == nil || partOffer.Model == offer.Model {
 			main = c
 		}
+		cost.Tokens.Add(&part.Tokens)
 	}
 	if main != nil {
 		t.fees(main)
@@ -99,16 +101,14 @@ func (t *tally) open(p *Pricer, call *usage.Call, offer *Offer, terms *Terms, co
 	}
 }
 
-// part adds the tokens of the call, or of one iteration, to the bill.
-func (t *tally) part(offer *Offer, stated *usage.Tokens, refusal string) *card {
-	tokens := *stated
-	c := t.card(offer, &tokens)
-	t.arrange(&tokens, c, offer)
-	t.cost.Tokens.Add(&tokens)
+// part arranges the tokens of the call, or of one iteration, and adds them to the bill.
+func (t *tally) part(offer *Offer, tokens *usage.Tokens, refusal string) *card {
+	c := t.card(offer, tokens)
+	t.arrange(tokens, c, offer)
 	if c == nil || refusal != "" && !t.billsRefusal(refusal) {
 		return c
 	}
-	for b, n := range &tokens {
+	for b, n := range tokens {
 		if n == 0 {
 			continue
 		}
