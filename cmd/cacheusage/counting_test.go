@@ -137,3 +137,11 @@ func TestLogRecordsWithoutIDsAreToldApart(t *testing.T) {
 	assert.Equal(t, 5, got.Calls, "only the one that is stored twice is merged")
 	assert.InDelta(t, 3*0.003+0.0015+0.004, got.After, 1e-12)
 }
+
+func TestDuplicatesAreNotTakenForNoUsage(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("data/a", line(t, traces(t, span{id: 1})))
+	assert.Contains(t, w.run("reprice", "data"), "No span or log record has LLM usage")
+	w.write("data/b", line(t, traces(t, span{id: 2, attributes: with(call(0), values{"cache_usage.status": "duplicate"})})))
+	assert.NotContains(t, w.run("reprice", "data"), "No span")
+}

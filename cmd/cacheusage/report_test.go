@@ -132,6 +132,13 @@ func TestTranscripts(t *testing.T) {
 	assert.Equal(t, before, w.snapshot(), "reprice leaves transcripts alone")
 }
 
+func TestLinesThatEndInCRAreNamed(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("data/a.jsonl", bytes.ReplaceAll(append(transcriptLine("s", "m1", 9, ""), transcriptLine("s", "m2", 9, "")...), []byte("\n"), []byte("\r")))
+	assert.Equal(t, 1, w.report().Damaged)
+	assert.Contains(t, w.stderr, "a.jsonl:1: damaged: its lines end in CR alone")
+}
+
 const hostile = "=cmd|' /c calc'!A1 <script>document.title='x'</script>"
 
 func (w *workspace) hostileHistory() {

@@ -23,6 +23,7 @@ import (
 // repriced is the outcome of the reprice command.
 type repriced struct {
 	*history.Diff
+	records int
 	Applied bool   `json:"applied"`
 	Backup  string `json:"backup,omitempty"`
 	Restore string `json:"restore,omitempty"` // the command that undoes it
@@ -46,7 +47,7 @@ func repriceCommand(config *configFlags) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		result := repriced{Diff: h.Diff()}
+		result := repriced{Diff: h.Diff(), records: h.Len()}
 		if *apply && len(result.Files) > 0 {
 			if err := result.apply(h, *folder, &p); err != nil {
 				return err
@@ -121,7 +122,7 @@ func (r *repriced) text() string {
 		}
 	}
 	switch {
-	case len(r.Groups) == 0:
+	case r.records == 0:
 		out.WriteString("No span or log record has LLM usage. For Claude Code transcripts, use report.\n")
 	case r.Applied:
 		fmt.Fprintf(&out, "Replaced %s files. To put them back:\n  %s\n", table.Count(len(r.Files)), table.Safe(r.Restore))

@@ -75,6 +75,7 @@ type Content struct {
 var (
 	errSignals = errors.New("both traces and logs in one request")
 	ErrNotJSON = errors.New("not one whole JSON object")
+	errLoneCR  = errors.New("its lines end in CR alone: save it with LF or CRLF")
 	errNotOTLP = errors.New("not valid OTLP")
 )
 
@@ -86,6 +87,9 @@ var (
 // Decode reads the message. An error means that it is damaged.
 func (m Message) Decode() (c Content, err error) {
 	if m.framing != Prefixed {
+		if !bytes.HasSuffix(m.Raw, []byte("\n")) && bytes.Contains(m.Raw, []byte("}\r{")) {
+			return c, errLoneCR
+		}
 		if c.Text = bytes.TrimSpace(bytes.TrimPrefix(m.Raw, utf8BOM)); len(c.Text) == 0 {
 			return c, nil
 		}

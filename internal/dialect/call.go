@@ -33,6 +33,7 @@ func (r *Reader) Kind() Kind {
 // Traits are what counting once needs to know of a record besides its counts.
 type Traits struct {
 	ResponseID, RequestID string
+	Event                 string // its name, or that of the event that it logs
 	FrameID               string // a response id that only events or content hold
 	Agent                 bool   // its usage is that of a whole run
 	Repeats               bool   // its emitter always reports the same usage on other records
@@ -47,6 +48,7 @@ func (r *Reader) Traits() Traits {
 	t := Traits{
 		ResponseID:  r.text(roleResponseID),
 		RequestID:   r.text(roleRequestID),
+		Event:       cmp.Or(r.text(roleEvent), r.name),
 		Agent:       r.Kind() > Call,
 		LooseOutput: r.emitter.looseOutput || !r.events.Has(merge.Output) || r.events.Partial(),
 		ClaudeCode:  r.emitter.family == claudeCode,
@@ -59,7 +61,7 @@ func (r *Reader) Traits() Traits {
 		t.RequestID = ""
 	}
 	t.CodingAgent = uint8(r.emitter.family)
-	t.Repeats = t.Agent && r.emitter.reportsCalls || r.emitter.repeats != "" && r.emitter.repeats == cmp.Or(r.text(roleEvent), r.name)
+	t.Repeats = t.Agent && r.emitter.reportsCalls || r.emitter.repeats != "" && r.emitter.repeats == t.Event
 	t.WrapsClaudeCode = r.emitter.agentIsCall
 	return t
 }
@@ -84,7 +86,7 @@ func (r *Reader) Resolve(how *merge.Reading, call *usage.Call) {
 	if requested && call.Tier != "" {
 		call.Notes |= usage.TierAssumed
 	}
-	if !all.Has(merge.Read) {
+	if !all.Has(merge.Read) && !r.providersOwn && all.Has(merge.Output) {
 		call.Notes |= e.withoutReads
 	}
 	if !all.Has(merge.Output) && len(all.Iterations) == 0 && strings.HasPrefix(how.Model, "claude") {
@@ -110,6 +112,8 @@ func (r *Reader) fillFacts() (tierRequested bool) {
 	}
 	if r.emitter.family == claudeCode {
 		all.Speed = cmp.Or(all.Speed, r.text(roleSpeed))
+	} else if r.emitter.family == codex {
+		all.Tier = cmp.Or(all.Tier, r.text(rolePlainTier))
 	}
 	if all.StopReason == "" {
 		all.StopReason, all.StopCategory = r.text(roleStopReason), r.text(roleStopCategory)
@@ -161,8 +165,8 @@ func (r *Reader) resolveExtras(call *usage.Call) {
 	}
 }
 
-// StatedCost returns the cost that Claude Code worked out for a first-party call, from a split
-// that its span does not show.
+// StatedCost returns the cost that Claude Code worked out for a first-party call, from facts
+// that its record does not show.
 func (r *Reader) StatedCost() (float64, bool) {
 	v, ok := r.value(roleStatedCost)
 	if !ok || r.emitter.family != claudeCode {

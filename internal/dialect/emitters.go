@@ -3,6 +3,8 @@ package dialect
 import (
 	"strings"
 
+	"go.opentelemetry.io/collector/pdata/pcommon"
+
 	"github.com/cacheusage/cacheusage/internal/usage"
 )
 
@@ -20,6 +22,8 @@ type Emitter struct {
 	// It is known by its scope's name, in which a final * matches the rest, or failing that by
 	// its event's name or its provider attribute.
 	scopes, markers []string
+	markerModel     string // a marker counts only with this in the model's id
+	language        string // if set, a scope counts only with this telemetry.sdk.language
 	family          family
 
 	// passesInput is set if the input count is the provider's own, which at Anthropic and Bedrock
@@ -38,7 +42,7 @@ type Emitter struct {
 	unsaidIsAgent bool
 	// repeats names an event that only repeats another.
 	repeats string
-	// withoutReads holds the notes for a record that has no count of cache reads.
+	// withoutReads holds the notes for an answer that has neither a count of cache reads nor the provider's own usage.
 	withoutReads usage.Notes
 }
 
@@ -47,9 +51,10 @@ const detailsEvent = "gen_ai.client.inference.operation.details"
 // emitters lists those that depart from the conventions. The first match wins.
 var emitters = []Emitter{
 	{
-		scopes:  []string{"com.anthropic.claude_code*"},
-		markers: []string{"llm_request", "api_request", "claude_code.api_request"},
-		family:  claudeCode,
+		scopes:      []string{"com.anthropic.claude_code*"},
+		markers:     []string{"llm_request", "api_request", "claude_code.api_request"},
+		markerModel: "claude", // applications have events with these names too
+		family:      claudeCode,
 	},
 	{scopes: []string{"codex*"}, markers: []string{"codex.sse_event"}, family: codex},
 	{
@@ -68,7 +73,7 @@ var emitters = []Emitter{
 		passesInput: true, passesInputOn: "converse",
 	},
 	// Vercel AI SDK 5, 6, and 7's legacy integration. From 6 on, a sibling key or raw usage decides.
-	{scopes: []string{"ai"}, passesInput: true, rawMayBePart: true, reportsCalls: true},
+	{scopes: []string{"ai"}, passesInput: true, rawMayBePart: true, reportsCalls: true, withoutReads: usage.CacheUnreported},
 	{scopes: []string{"gen_ai"}, rawMayBePart: true, reportsCalls: true}, // Vercel AI SDK 7
 	{scopes: []string{"@traceloop/*", "opentelemetry.instrumentation.bedrock"}, passesInput: true},
 	{scopes: []string{"opentelemetry.instrumentation.anthropic"}, looseOutput: true}, // OpenLLMetry for Python
@@ -77,6 +82,8 @@ var emitters = []Emitter{
 	{scopes: []string{"strands*"}, markers: []string{"strands-agents"}, passesInput: true, reportsCalls: true},
 	{scopes: []string{"pydantic-ai"}, reportsCalls: true, unsaidIsAgent: true},
 	{scopes: []string{"org.springframework*", "io.micrometer*", "spring*"}, passesInput: true},
+	{scopes: []string{"litellm*"}, withoutReads: usage.CacheUnreported},
+	{scopes: []string{"gcp.vertex.agent"}, language: "nodejs", looseOutput: true, withoutReads: usage.CacheUnreported | usage.OutputIncomplete},
 	{scopes: []string{"gcp.vertex.agent", "openinference.instrumentation.google_adk"}, looseOutput: true},
 	{
 		scopes: []string{
@@ -89,8 +96,15 @@ var emitters = []Emitter{
 var conventional Emitter
 
 // ForScope returns the emitter that uses an instrumentation scope.
-func ForScope(scope string) *Emitter {
+func ForScope(scope string, resource pcommon.Map) *Emitter {
+	var language string
+	if v, ok := resource.Get("telemetry.sdk.language"); ok {
+		language = v.Str()
+	}
 	for i := range emitters {
+		if only := emitters[i].language; only != "" && only != language {
+			continue
+		}
 		for _, pattern := range emitters[i].scopes {
 			if prefix, open := strings.CutSuffix(pattern, "*"); scope == pattern || open && strings.HasPrefix(scope, prefix) {
 				return &emitters[i]

@@ -122,6 +122,7 @@ const (
 	roleEvent
 	roleTier
 	roleRequestTier
+	rolePlainTier
 	roleSpeed
 	roleTTL
 	roleRequest // the request's parameters, as JSON
@@ -170,6 +171,7 @@ var factKeys = map[role][]string{
 		"gen_ai.response.service_tier",
 	},
 	roleRequestTier:      {"openai.request.service_tier", "gen_ai.openai.request.service_tier", "gen_ai.request.service_tier"},
+	rolePlainTier:        {"service_tier"},
 	roleSpeed:            {"speed"},
 	roleTTL:              {"cache_ttl"},
 	roleRequest:          {"llm.invocation_parameters"},

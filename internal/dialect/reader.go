@@ -39,16 +39,17 @@ type Reader struct {
 	hits  []hit
 	roles uint32 // a bit for each role among the hits
 
-	facts      [roleCount]uint8 // 1 + the index in hits of each fact, or 0
-	emitter    *Emitter
-	name       string
-	counts     merge.Counts // from token attributes
-	raw        merge.Stream // from raw usage in attributes
-	events     merge.Stream // from usage events; after Read, all the evidence
-	frame      merge.Frame
-	notes      usage.Notes
-	turn       bool // Codex's totals for a turn
-	unreadable bool // a frame that was meant for this processor could not be read
+	facts        [roleCount]uint8 // 1 + the index in hits of each fact, or 0
+	emitter      *Emitter
+	name         string
+	counts       merge.Counts // from token attributes
+	raw          merge.Stream // from raw usage in attributes
+	events       merge.Stream // from usage events; after Read, all the evidence
+	frame        merge.Frame
+	notes        usage.Notes
+	turn         bool // Codex's totals for a turn
+	providersOwn bool // the prompt's counts are from usage events or raw usage
+	unreadable   bool // a frame that was meant for this processor could not be read
 
 	// Stated holds the token attributes that are corrected if they are wrong.
 	Stated []Stated
@@ -99,6 +100,7 @@ func (r *Reader) Read(record *Record) bool {
 		r.readCarriers()
 		r.events.FillFrom(&r.raw)
 	}
+	r.providersOwn = r.events.Has(merge.Input)
 	r.events.FillCounts(&r.counts)
 	if record.Dropped {
 		r.notes |= usage.EventsDropped
@@ -126,7 +128,9 @@ func (r *Reader) ReadFacts(record *Record) {
 		}
 	}
 	if marker = cmp.Or(marker, r.text(roleEvent)); marker != "" && r.emitter == &conventional {
-		r.emitter = cmp.Or(emittersByMarker[marker], r.emitter)
+		if e := emittersByMarker[marker]; e != nil && strings.Contains(r.text(roleRequestModel), e.markerModel) {
+			r.emitter = e
+		}
 	}
 }
 

@@ -119,7 +119,7 @@ func (b *Batch) Judge(item *Item, verdict once.Verdict) {
 func (b *Batch) Revive(item *Item, r *once.Record) {
 	item.Kept = false
 	b.Price(item)
-	r.Traits = r.Traits&^once.Witness | when(item.Cost.Priced, once.Priced)
+	r.Traits = r.Traits&^once.Witness | item.pricedTrait()
 	r.Rank = rank(item, r.Traits)
 }
 

@@ -91,9 +91,9 @@ func (b *Batch) identify(s *Source, item *Item) (*pricing.Offer, rules.Effect) {
 // resolve turns the record's own evidence into a call.
 func (b *Batch) resolve(how *merge.Reading, call *usage.Call) {
 	b.reader.Resolve(how, call)
-	if call.Tokens[usage.CacheWrite] > 0 && how.Provider == "anthropic" && len(call.Parts) == 0 {
+	if how.Provider == "anthropic" && len(call.Parts) == 0 {
 		if cost, stated := b.reader.StatedCost(); stated {
-			b.pricer.DeriveSplit(call, cost)
+			b.pricer.Reconcile(call, cost)
 		}
 	}
 }

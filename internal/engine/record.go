@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/cacheusage/cacheusage/internal/dialect"
+	"github.com/cacheusage/cacheusage/internal/merge"
 	"github.com/cacheusage/cacheusage/internal/once"
 	"github.com/cacheusage/cacheusage/internal/pricing"
 	"github.com/cacheusage/cacheusage/internal/usage"
@@ -27,7 +28,7 @@ func record(s *Source, item *Item, t *dialect.Traits, uncounted bool) once.Recor
 		Counts: once.Counts{
 			Prompt: uint32(tokens.Prompt()), Read: uint32(tokens.Reads()), Write: uint32(tokens.Writes()), Output: uint32(tokens.Outputs()),
 		},
-		Traits: when(item.Cost.Priced, once.Priced) |
+		Traits: item.pricedTrait() |
 			when(t.Agent || item.Cost.Notes.Has(usage.Rollup), once.Agent) |
 			when(uncounted || item.Status == usage.Duplicate, once.Witness) |
 			when(item.Call.GatewayCache, once.Free) |
@@ -46,21 +47,28 @@ func record(s *Source, item *Item, t *dialect.Traits, uncounted bool) once.Recor
 	}
 	if r.Key == 0 {
 		r.Traits |= once.Anonymous
-		r.Key = anonymousKey(s, &r)
+		r.Key = anonymousKey(s, t.Event, &r)
 	}
 	r.Rank = rank(item, r.Traits)
 	return r
 }
 
+// pricedTrait is not given for a cost of nothing, which must not suppress a copy that has the counts.
+func (item *Item) pricedTrait() once.Traits {
+	cost := &item.Cost
+	return when(cost.Priced && (cost.Total != 0 || cost.Tokens != usage.Tokens{}), once.Priced)
+}
+
 // anonymousKey names a record that has no span id, by what is the same each time it is delivered.
-func anonymousKey(s *Source, r *once.Record) once.Key {
-	key := once.Combine(r.IDs[0], r.IDs[1], once.TextKey(s.Name), once.TextKey(s.Scope), once.Key(s.Start), once.Key(r.Counts.Prompt))
+func anonymousKey(s *Source, event string, r *once.Record) once.Key {
+	key := once.Combine(r.IDs[0], r.IDs[1], once.TextKey(event), once.TextKey(s.Scope), once.TextKey(s.Service()),
+		once.Key(s.Start), once.Key(r.Counts.Prompt)<<32|once.Key(r.Counts.Output))
 	if r.IDs != [2]once.Key{} {
 		return key
 	}
 	// One prompt that is sent to several models, or from several processes, starts in one instant.
-	return once.Combine(key, s.Trace, s.Within, once.Key(r.Model), once.Key(r.Counts.Read), once.Key(r.Counts.Output),
-		once.TextKey(s.Service()), once.TextKey(s.Lookup("service.instance.id", "host.name")), once.TextKey(s.Conversation()))
+	return once.Combine(key, s.Trace, s.Within, once.Key(r.Model), once.Key(r.Counts.Read),
+		once.TextKey(s.Lookup("service.instance.id", "host.name")), once.TextKey(s.Conversation()))
 }
 
 func when[T once.Traits | uint64](condition bool, value T) T {
@@ -79,16 +87,22 @@ func rank(item *Item, traits once.Traits) uint64 {
 	details := when[uint64](call.Tier != "", 1) + when[uint64](cost.Speed != "", 1) + when[uint64](cost.Region != "", 1) +
 		when[uint64](call.Searches > 0, 1) + when[uint64](call.Refusal != "", 1) + when[uint64](len(call.Parts) > 0, 1)
 	const assumptions = usage.RegionAssumed | usage.ProviderAssumed | usage.TierAssumed | usage.CompactionUncached
-	return when(cost.Priced, PricedRank) |
+	output, early := cost.Tokens.Outputs(), int64(merge.MaxEarlyOutput)
+	if traits&once.Loose != 0 {
+		early *= 2 // it may have added the first frame's count to the last's
+	}
+	return when(traits&once.Priced != 0, PricedRank) |
 		when[uint64](traits&once.Agent == 0, 1<<62) |
 		when[uint64](call.HasBilled, 1<<61) |
 		when[uint64](!cost.Notes.Has(usage.PartialStream), 1<<60) |
-		uint64(min(cost.Split, usage.Derived))<<58 |
-		when[uint64](cost.Tokens.Reads()+cost.Tokens.Writes() > 0, 1<<57) |
-		uint64(min(cost.Tokens.Prompt(), 1<<40-1))<<16 |
-		details<<8 |
-		when[uint64](traits&once.Loose == 0, 1<<7) |
-		when[uint64](!cost.Notes.Has(assumptions), 1<<6) |
-		when[uint64](cost.Split == usage.Reported, 1<<5) |
-		when[uint64](item.seen, 1<<4)
+		when[uint64](output > early, 1<<59) |
+		uint64(min(cost.Split, usage.Derived))<<57 |
+		when[uint64](cost.Tokens.Reads()+cost.Tokens.Writes() > 0, 1<<56) |
+		uint64(min(cost.Tokens.Prompt(), 1<<32-1))<<24 |
+		details<<21 |
+		when[uint64](traits&once.Loose == 0, 1<<20) |
+		when[uint64](!cost.Notes.Has(assumptions), 1<<19) |
+		when[uint64](cost.Split == usage.Reported, 1<<18) |
+		uint64(min(output, 1<<17-1))<<1 |
+		when[uint64](item.seen, 1)
 }

@@ -67,7 +67,7 @@ func (b *Batch) ReadLogs(logs plog.Logs) {
 // add reads the record that was last scanned, and returns its index in Items, or -1 if it has no usage.
 func (b *Batch) add(s *Source, promising bool) int {
 	if s.Emitter == nil {
-		s.Emitter = dialect.ForScope(s.Scope)
+		s.Emitter = dialect.ForScope(s.Scope, s.Resource)
 	}
 	item := -1
 	if !promising {

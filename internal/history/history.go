@@ -89,6 +89,9 @@ func Load(e *engine.Engine, files []*archive.File, options Options) (*History, e
 	return h, nil
 }
 
+// Len returns the number of records with usage.
+func (h *History) Len() int { return h.entries.len }
+
 // Call is one call that is counted.
 type Call struct {
 	engine.Item

@@ -75,7 +75,7 @@ func (c *Counts) tokens(how *Reading, t *usage.Tokens, notes *usage.Notes) usage
 	t[usage.CacheRead] = v[Read]
 	split := c.writes(t)
 	t[usage.Output] = v[Output] + v[Thoughts]
-	t[usage.Output] += c.uncountedReasoning(how.Model, t)
+	t[usage.Output] += c.uncountedReasoning(how.Model, t, notes)
 	if v[InputAudio]|v[InputImage]|v[InputVideo]|v[OutputAudio]|v[OutputImage]|v[OutputVideo] != 0 {
 		c.modalities(t)
 	}
@@ -137,7 +137,7 @@ func (c *Counts) writes(t *usage.Tokens) usage.Split {
 
 // uncountedReasoning returns the reasoning tokens that the output count provably leaves out.
 // xAI's Chat Completions and several ways of reaching Gemini do that.
-func (c *Counts) uncountedReasoning(model string, t *usage.Tokens) int64 {
+func (c *Counts) uncountedReasoning(model string, t *usage.Tokens, notes *usage.Notes) int64 {
 	reasoning := c.values[Reasoning]
 	if c.Has(Thoughts) || c.values[Total]|reasoning == 0 {
 		return 0
@@ -149,6 +149,7 @@ func (c *Counts) uncountedReasoning(model string, t *usage.Tokens) int64 {
 	case !c.Has(Total) && c.chat && strings.HasPrefix(model, "grok"):
 		return reasoning
 	case surplus > 0 && reasoning == 0 && c.Has(Output) && strings.Contains(model, "gemini"):
+		*notes |= usage.ThoughtsAssumed // it may be the prompts of tool use
 		return surplus
 	}
 	return 0

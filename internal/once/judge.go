@@ -4,8 +4,8 @@ func (k link) agrees() bool {
 	return agree(&k.child.counts, &k.parent.counts, k.child.is(Loose) || k.parent.is(Loose))
 }
 
-// repeats reports whether the parent of a link is a roll-up.
-func (k link) repeats() bool {
+// isPart reports whether the child's usage is in the parent's, which makes that a roll-up.
+func (k link) isPart() bool {
 	child, parent := k.child, k.parent
 	switch {
 	case parent.children > 1 && agree(&parent.counts, &parent.below, parent.is(Loose)):
@@ -16,18 +16,24 @@ func (k link) repeats() bool {
 		return true
 	case parent.is(WrapsHarness):
 		return child.is(Harness)
+	case child.counts.Output == 0 && parent.counts.Output != 0 && parent.model != child.model: // an embedding
+		return false
 	}
 	// Some of its calls may be late or lost, so the sum need not fit. But a call to another model,
 	// made by a tool, does not show that the agent's own calls are reported.
-	return !parent.is(Priced) || parent.model == child.model || child.model == 0
+	return parent.model == child.model || parent.model == 0 || child.model == 0 ||
+		parent.children > 1 && parent.counts.Output == parent.below.Output
 }
 
 func (l *Ledger) findRollups() {
 	for _, k := range l.links {
+		l.name(k)
+	}
+	for _, k := range l.links {
 		if k.parent.counts.empty() {
 			k.parent.traits |= Witness
-		} else if k.repeats() {
-			k.parent.traits |= rollup
+		} else if k.isPart() {
+			k.child.traits, k.parent.traits = k.child.traits|part, k.parent.traits|rollup
 		}
 	}
 	for _, k := range l.links {
@@ -37,10 +43,18 @@ func (l *Ledger) findRollups() {
 	}
 }
 
+// name gives a call's model to the copies above it that know it only by an alias.
+func (l *Ledger) name(k link) {
+	for k.parent != nil && k.child.is(Priced|named) && !k.parent.is(Priced|named|Agent) && k.agrees() {
+		k.parent.traits, k.parent.model = k.parent.traits|named, k.child.model
+		k = link{k.parent, l.nodes.at(k.parent.up)}
+	}
+}
+
 // spread gives traits to the ancestors of a child that has one, for as long as their counts agree.
 func (l *Ledger) spread(k link, has, give Traits) {
 	for k.parent != nil && k.child.is(has) && k.parent.traits&give != give && k.agrees() {
-		k.parent.traits |= give
+		k.child.traits, k.parent.traits = k.child.traits|part, k.parent.traits|give
 		k = link{k.parent, l.nodes.at(k.parent.up)}
 	}
 }
@@ -52,13 +66,13 @@ func (l *Ledger) findCopies(records []Record) {
 	for _, i := range l.fresh {
 		n := l.nodes.at(l.refs[i])
 		for _, id := range records[i].IDs {
-			if id == 0 || n == nil || n.is(Agent|Free) {
+			if id == 0 || n == nil || n.is(Free) {
 				continue
 			}
 			if at := l.ids.at(l.ids.find(id)); at != nil {
 				if other := l.nodes.at(*at); other != nil && l.sameByID(n, other) {
 					l.join(n, other)
-				} else if other != nil && n.is(rollup) {
+				} else if other != nil && n.is(Agent|rollup) {
 					continue
 				}
 			}
@@ -72,13 +86,16 @@ func (l *Ledger) findCopies(records []Record) {
 	l.pair(link.agrees)
 }
 
-// sameByID reports whether two nodes with one id are copies. A call can be the sum of several
-// model requests, and then its id is its own, unless it has it from one of those.
+// sameByID reports whether two nodes with one id are copies. An agent, or a call that is the sum of
+// several model requests, may have the id of its last one, and then stands above it or has other counts.
 func (l *Ledger) sameByID(a, b *node) bool {
-	if a.is(rollup) {
+	if a.is(Agent | rollup) {
 		a, b = b, a
 	}
-	if a.is(notCopies) || b.is(Agent|Free) {
+	switch {
+	case a.is(notCopies) || b.is(Free) || b.is(Agent) && b.is(rollup):
+		return false
+	case b.is(Agent|rollup) && !(link{a, b}).agrees():
 		return false
 	}
 	for depth := 0; b.is(rollup) && a != nil && depth <= MaxDepth; a, depth = l.nodes.at(a.up), depth+1 {
@@ -168,22 +185,30 @@ func (l *Ledger) cover(n *node, records []Record) {
 	if !n.is(covered|Free) && !root.is(paid|summed) && (root.best == 0 || records[root.best-1].Traits&Priced == 0) {
 		return
 	}
-	for above := l.nodes.at(n.up); above != nil && above.is(rollup) && !above.is(covered); above = l.nodes.at(above.up) {
+	for above := l.nodes.at(n.up); n.is(part) && above != nil && above.is(rollup) && !above.is(covered); above = l.nodes.at(n.up) {
 		above.traits |= covered
 		l.root(above).traits |= summed
+		n = above
 	}
 }
 
 // sheltered reports whether a roll-up above a node is counted in its place.
 func (l *Ledger) sheltered(n *node) bool {
-	above := l.nodes.at(n.up)
+	below, above := n, l.nodes.at(n.up)
 	for depth := 0; above != nil && depth < MaxDepth; depth++ {
-		apart := n.model != above.model && n.counts.exceeds(&above.counts) // a tool's call to another model
-		if above.is(Agent|rollup) && !above.counts.empty() && !above.is(Free) && !apart &&
-			(l.root(above).is(paid) || !above.is(judged) && above.stands()) {
+		switch {
+		case !above.is(Agent|rollup) || above.counts.empty() || above.is(Free):
+		case !above.is(judged) && above.stands() && below.is(part):
+			return true
+		case l.root(above).is(paid) && !n.apart(above):
 			return true
 		}
-		above = l.nodes.at(above.up)
+		below, above = above, l.nodes.at(above.up)
 	}
 	return false
+}
+
+// apart reports whether a call cannot be in an agent's usage: it is too large, and is not of the kind that the agent makes.
+func (n *node) apart(agent *node) bool {
+	return n.counts.exceeds(&agent.counts) && (n.model != agent.model || agent.is(WrapsHarness) && !n.is(Harness))
 }

@@ -46,6 +46,8 @@ type node struct {
 // What the ledger finds out about a node.
 const (
 	rollup  Traits = firstStateTrait << iota // it repeats the usage below it
+	part                                     // its usage is in that of the node above it
+	named                                    // it has its model from a priced copy below it
 	covered                                  // a roll-up with something priced below it
 	paired                                   // it has a copy among its children
 	paid                                     // at a root: a priced record stands for the group

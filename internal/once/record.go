@@ -93,11 +93,11 @@ func within(a, b *Counts, loose bool) bool {
 }
 
 // Traits is a set of facts about a record.
-type Traits uint16
+type Traits uint32
 
 // The traits.
 const (
-	// Priced records have a cost.
+	// Priced records have a cost, and something that it is for.
 	Priced Traits = 1 << iota
 	// Agent records hold the usage of a run, which may be that of the calls below them.
 	Agent

@@ -70,6 +70,9 @@ func (c *Catalog) change(row *Model) error {
 	if err := row.check(); err != nil {
 		return err
 	}
+	if meant := c.misspelt(row.Provider); meant != "" {
+		return at(fmt.Errorf("%q is not a known provider: write %s, or give your own a name that is less like it", row.Provider, meant), "provider")
+	}
 	rows, name := slices.Clone(c.find(row.Provider, row.ID)), c.modelName(row.ID)
 	if rows != nil {
 		row.ID = rows[0].ID
@@ -115,6 +118,27 @@ func (c *Catalog) change(row *Model) error {
 		c.name(key, name)
 	}
 	return nil
+}
+
+// misspelt returns the provider that an unknown name is one slip away from, or "".
+// Short names are too alike to tell, and a number is no slip.
+func (c *Catalog) misspelt(name string) string {
+	if name = providerSpelling(name); c.providers[name] != nil || len(name) < 5 || strings.ContainsAny(name, "0123456789") {
+		return ""
+	}
+	for _, known := range slices.Sorted(maps.Keys(c.providers)) {
+		a, b := name, known
+		for a != "" && b != "" && a[0] == b[0] {
+			a, b = a[1:], b[1:]
+		}
+		for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+			a, b = a[:len(a)-1], b[:len(b)-1]
+		}
+		if len(a) <= 1 && len(b) <= 1 || len(a) == 2 && b == a[1:]+a[:1] {
+			return c.providers[known].ID
+		}
+	}
+	return ""
 }
 
 // patch sets what row names. It writes to no map or struct that m shares with another row.

@@ -2,7 +2,6 @@ package pricing
 
 import (
 	"cmp"
-	"math"
 	"strings"
 
 	"github.com/cacheusage/cacheusage/internal/usage"
@@ -58,26 +57,6 @@ func modelID(id *usage.Identity) string {
 		return id.Response
 	}
 	return id.Request
-}
-
-// DeriveSplit sets the split of a call's writes if a whole number of 1h tokens gives the stated
-// cost at list price to within $1e-9. A looser match would invent splits.
-func (p *Pricer) DeriveSplit(call *usage.Call, stated float64) {
-	if p.list == nil {
-		p.list = NewPricer(p.catalog.list)
-	}
-	var cost Cost
-	p.list.Price(call, p.list.Lookup(&call.Identity), &Terms{TTL: usage.TTL(usage.CacheWrite5m)}, &cost)
-	writes := cost.Tokens[usage.CacheWrite5m]
-	if !cost.Priced || writes == 0 || cost.Max <= cost.Total {
-		return
-	}
-	step := (cost.Max - cost.Total) / float64(writes)
-	long := math.Round((stated - cost.Total) / step)
-	if long >= 0 && long <= float64(writes) && math.Abs(cost.Total+long*step-stated) <= 1e-9 {
-		call.Tokens.SetWrites(&usage.Tokens{usage.CacheWrite5m: writes - int64(long), usage.CacheWrite1h: int64(long)})
-		call.Split = usage.Derived
-	}
 }
 
 // Terms are what the user's rules say about a call. The zero value says nothing.

@@ -31,6 +31,7 @@ const (
 	OutputIncomplete
 	AdvisorOmitted
 	CompactionUncached
+	ThoughtsAssumed
 )
 
 // PricingNotes are the notes that pricing works out anew on every pass.
@@ -43,7 +44,7 @@ var NoteNames = [...]string{
 	"region_assumed", "time_assumed", "refusal_assumed", "refusal_unbilled", "gateway_cache",
 	"rollup", "partial_stream", "bad_chunk", "events_dropped", "input_conflict",
 	"provider_assumed", "tier_assumed", "cache_unreported", "output_incomplete",
-	"advisor_omitted", "compaction_uncached",
+	"advisor_omitted", "compaction_uncached", "thoughts_assumed",
 }
 
 // ParseNote returns the note with this name, or the empty set.

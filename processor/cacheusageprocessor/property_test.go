@@ -12,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/collector/processor"
 	"pgregory.net/rapid"
 )
 
@@ -127,12 +128,15 @@ func (f *forest) call(parent int64) (input, output int64) {
 	responseID := fmt.Sprintf("msg_%020d", newID())
 	var chain []record
 	hasID := false
-	for range rapid.IntRange(1, 3).Draw(f.t, "copies") {
+	for outer := rapid.IntRange(0, 2).Draw(f.t, "wrappers"); outer >= 0; outer-- {
 		if rapid.Bool().Draw(f.t, "an HTTP span") {
 			chain = append(chain, record{Trace: f.trace, ID: newID(), Parent: parent})
 			parent = lastID
 		}
 		attributes := usageOf("chat", input, output)
+		if outer > 0 && rapid.Bool().Draw(f.t, "by an alias") {
+			attributes["gen_ai.request.model"] = "prod"
+		}
 		if rapid.Bool().Draw(f.t, "has id") {
 			attributes["gen_ai.response.id"], hasID = responseID, true
 		}
@@ -162,6 +166,10 @@ func (f *forest) subtree(parent int64, depth int) (input, output int64) {
 	for range rapid.IntRange(least, 3).Draw(f.t, "children") {
 		in, out := f.subtree(id, depth-1)
 		input, output = input+in, output+out
+	}
+	if kind == "invoke_agent" && rapid.Bool().Draw(f.t, "an embedding that it leaves out") {
+		f.calls, f.input = f.calls+1, f.input+50
+		f.span(newID(), id, values{"gen_ai.request.model": "text-embedding-3-small", "gen_ai.usage.input_tokens": 50})
 	}
 	if kind == "plain" {
 		f.span(id, parent, nil)
@@ -215,6 +223,19 @@ func TestEachCallCountsOnceWhenChildrenComeFirst(t *testing.T) {
 			sent, got, rest = append(sent, batch[:size]...), append(got, out[:size]...), rest[size:]
 		}
 		f.check(t, got)
+	})
+}
+
+func TestASecondTierCountsEachCallOnce(t *testing.T) {
+	first := [...]processor.Traces{startTraces(t, nopSettings(), nil), startTraces(t, nopSettings(), nil)}
+	second := startTraces(t, nopSettings(), nil)
+	rapid.Check(t, func(t *rapid.T) {
+		f := drawForest(t)
+		spans := slices.Concat(f.spans, f.outside)
+		for i, span := range spans {
+			spans[i].Attributes = spanSender(t, first[rapid.IntRange(0, 1).Draw(t, "collector")])(span)[0]
+		}
+		f.check(t, spanSender(t, second)(rapid.Permutation(spans).Draw(t, "order")...))
 	})
 }
 

@@ -34,6 +34,12 @@ scenarios:
       - [{id: 2, parent: 1}]
       - [{id: 1, attributes: *call, want: *priced}]
       - [{id: 3, parent: 2, attributes: *call, want: *duplicate}]
+  - name: a span links two copies whether it comes before its trace has a call, or after
+    batches:
+      - [{trace: 1, id: 3, parent: 2}, {trace: 2, id: 3, parent: 2}]
+      - [{trace: 1, id: 4, parent: 3, attributes: *call, want: *priced}, {trace: 2, id: 1, attributes: *call, want: *priced}]
+      - [{trace: 1, id: 2, parent: 1}, {trace: 3, id: 2, parent: 1}, {trace: 2, id: 2, parent: 1}]
+      - [{trace: 1, id: 1, attributes: *call, want: *duplicate}, {trace: 2, id: 4, parent: 3, attributes: *call, want: *duplicate}]
   - name: a wrapper is the copy of one retry only
     records:
       - {attributes: {<<: [*call, *id]}, want: *duplicate}
@@ -135,3 +141,67 @@ scenarios:
       - {name: gen_ai.client.inference.operation.details, attributes: *call, want: *priced}
       - {name: gen_ai.client.inference.operation.details, attributes: *call, want: *priced}
       - {attributes: {event.name: checkout, input_tokens: 5}, want: {status: null}}
+  - name: log records of one instant differ by their event, their service and their output
+    logs: true
+    batches:
+      - [{scope: gemini-cli, attributes: {<<: *call, event.name: gen_ai.client.inference.operation.details}, want: *duplicate}]
+      - [{scope: gemini-cli, attributes: {<<: *call, event.name: gemini_cli.api_response}, want: *priced}]
+      - [{resource: {service.name: app}, attributes: {<<: [*call, *id]}, want: *priced}]
+      - [{resource: {service.name: gateway}, attributes: {<<: [*call, *id]}, want: *duplicate}]
+      - [{resource: {service.name: app}, attributes: {<<: [*call, *id], gen_ai.usage.output_tokens: 101}, want: *duplicate}]
+  - name: a second pass keeps the agent that stands for its late calls, beside a tool's call
+    batches:
+      - [{id: 2, parent: 1, attributes: &tool {<<: *call, gen_ai.request.model: claude-haiku-4-5}, want: *priced}, {id: 1, attributes: *agent, want: *priced}]
+      - [{id: 3, parent: 1, attributes: *two, want: *duplicate}]
+  - name: a tool's call does not stand for an agent whose own calls are duplicates or have no price
+    records:
+      - {attributes: *agent, want: {cost.total: 0.006}}
+      - {parent: 1, attributes: {<<: *two, cache_usage.status: duplicate}, want: *duplicate}
+      - {parent: 1, attributes: *tool, want: *priced}
+      - {attributes: *agent, want: {cost.total: 0.006}}
+      - {parent: 4, attributes: {gen_ai.usage.input_tokens: 2000, gen_ai.usage.output_tokens: 200}, want: *duplicate}
+      - {parent: 4, attributes: *tool, want: *priced}
+  - name: an agent's calls go by an alias
+    records:
+      - {attributes: *agent, want: *duplicate}
+      - {parent: 1, attributes: {<<: *call, gen_ai.request.model: prod}, want: *duplicate}
+      - {parent: 2, attributes: *call, want: *priced}
+      - {parent: 1, attributes: *embedding, want: *priced}
+  - name: an agent's calls fell back to another model, beside an embedding
+    records:
+      - {attributes: *agent, want: *duplicate}
+      - {parent: 1, attributes: *tool, want: *priced}
+      - {parent: 1, attributes: *tool, want: *priced}
+      - {parent: 1, attributes: *embedding, want: *priced}
+  - name: another model's call does not hide an agent that has no price
+    records:
+      - {attributes: {<<: *agent, gen_ai.request.model: unlisted}, want: {status: unpriced, tokens.uncached: 2000}}
+      - {parent: 1, attributes: *tool, want: *priced}
+      - {attributes: {<<: *agent, gen_ai.request.model: ""}, want: {status: unpriced}}
+      - {parent: 3, attributes: *embedding, want: *priced}
+  - name: a response that is first seen with no tokens does not hide its cost
+    batches:
+      - [{trace: 1, attributes: &empty {<<: [*call, *id], gen_ai.usage.input_tokens: 0, gen_ai.usage.output_tokens: 0}, want: {cost.total: 0}}]
+      - [{trace: 2, attributes: *empty, want: *duplicate}]
+      - [{trace: 3, attributes: {<<: [*call, *id]}, want: {cost.total: 0.003}}]
+  - name: a copy with the first frame's output yields, and one that is one too many does not win
+    records:
+      - {trace: 1, attributes: {<<: [*call, *id], gen_ai.usage.output_tokens: 1}, want: *duplicate}
+      - {trace: 2, attributes: {<<: [*call, *id]}, want: {cost.total: 0.003}}
+      - {trace: 3, scope: opentelemetry.instrumentation.anthropic, attributes: {<<: *call, gen_ai.usage.output_tokens: 9}, want: *duplicate}
+      - {trace: 3, parent: 3, attributes: {<<: *call, gen_ai.usage.output_tokens: 8}, want: *priced}
+  - name: a tool's late call is no part of a smaller Agent SDK span
+    batches:
+      - [{scope: logfire.claude_agent_sdk, attributes: *agent, want: *priced}]
+      - [{parent: 1, attributes: {<<: *call, gen_ai.usage.input_tokens: 150000}, want: *priced}]
+  - name: an agent with a call's id is its copy only if their counts agree
+    records:
+      - {trace: 1, attributes: {<<: [*call, *id], gen_ai.operation.name: invoke_agent}, want: *duplicate}
+      - {trace: 2, attributes: {<<: [*call, *id]}, want: *priced}
+      - {trace: 3, attributes: {<<: [*agent, *id]}, want: *priced}
+  - name: a sum with the id of a call in another trace is no copy of it
+    records:
+      - {trace: 2, attributes: {<<: [*call, *id]}, want: *priced}
+      - {attributes: {<<: [*two, *id]}, want: *duplicate}
+      - {parent: 2, attributes: *call, want: *priced}
+      - {parent: 2, attributes: {<<: [*call, *id]}, want: *duplicate}

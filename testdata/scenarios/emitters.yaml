@@ -29,6 +29,13 @@ scenarios:
       - {attributes: {<<: *code, cost_usd: 0.01770001}, want: *assumed}
       - {attributes: {<<: *code, cost_usd: 0.0207, cache_ttl: 1h}, want: {cost.total: 0.0192, split: assumed}}
       - {attributes: {<<: *code, cost_usd: 0.0177, anthropic.provider: bedrock}, want: {split: assumed, provider: aws.bedrock}}
+  - name: Claude Code's cost shows US inference, at 1.1x, and searches, at a cent each
+    records:
+      - {attributes: {<<: *code, cost_usd: 0.01947}, want: {cost.total: 0.01947, call.region: us, tokens.cache_write_1h: 2000, split: derived}}
+      - {attributes: {<<: *code, cost_usd: 0.0447}, want: {cost.total: 0.0447, call.web_searches: 3, call.region: null, split: derived}}
+      - {attributes: {<<: *code, cache_creation_1h_tokens: 2000, cache_creation_5m_tokens: 1000, cost_usd: 0.02947}, want: {cost.total: 0.02947, call.web_searches: 1, call.region: us, split: reported}}
+      - {attributes: {<<: *code, cache_creation_tokens: 0, cost_usd: 0.0272}, want: {cost.total: 0.0272, call.web_searches: 2, split: null}}
+      - {attributes: {<<: *code, cache_creation_tokens: 0, cost_usd: 0.0108}, want: {cost.total: 0.0072, call.web_searches: null, call.region: null}}
   - name: Claude Code's cost is at list price, whatever the user's rates
     config: {prices: {models: [{provider: anthropic, id: claude-sonnet-5, rates: {output: 0}}]}}
     record: {attributes: {<<: *code, cost_usd: 0.0177}, want: {cost.total: 0.0127, split: derived}}
@@ -92,10 +99,23 @@ scenarios:
   - name: Gemini's thoughts that only the total shows
     record:
       attributes: {llm.model_name: gemini-2.5-flash, llm.token_count.prompt: 10, llm.token_count.completion: 100, llm.token_count.total: 410}
-      want: {tokens.output: 400}
+      want: {tokens.output: 400, notes: [thoughts_assumed]}
       also: {llm.token_count.completion: 400}
   - name: emitters that report no cache
-    record: {scope: "@opentelemetry/instrumentation-openai", attributes: {gen_ai.request.model: gpt-5, gen_ai.usage.input_tokens: 1000}, want: {notes: [cache_unreported]}}
+    records:
+      - {scope: "@opentelemetry/instrumentation-openai", attributes: *totals, want: &unreported {notes: [cache_unreported]}}
+      - {scope: "@opentelemetry/instrumentation-openai", attributes: {gen_ai.request.model: text-embedding-3-small, gen_ai.usage.input_tokens: 50}, want: {notes: null}}
+      - {scope: litellm, attributes: *totals, want: *unreported}
+      - {scope: litellm, attributes: {<<: *totals, metadata.usage_object: "{'prompt_tokens': 13100}"}, want: {notes: null}}
+      - {scope: ai, attributes: {ai.model.id: claude-sonnet-5, ai.usage.promptTokens: 100, ai.usage.completionTokens: 500}, want: *unreported}
+      - {scope: gcp.vertex.agent, resource: {telemetry.sdk.language: nodejs}, attributes: *totals, want: {notes: [cache_unreported, output_incomplete]}}
+      - {scope: gcp.vertex.agent, resource: {telemetry.sdk.language: python}, attributes: *totals, want: {notes: null}}
+  - name: Codex logs the tier that it asks for, and others' plain keys mean nothing # 1,000 at $1.25 and 100 at $10
+    logs: true
+    records:
+      - {scope: codex_otel.log_only, attributes: {model: gpt-5, input_token_count: "1000", output_token_count: "100", service_tier: priority}, want: {cost.total: 0.0045, notes: [tier_assumed]}}
+      - {attributes: {model: gpt-5, gen_ai.usage.input_tokens: 1000, gen_ai.usage.output_tokens: 100, service_tier: priority}, want: {cost.total: 0.00225}}
+      - {attributes: {event.name: api_request, model: gpt-5, input_tokens: 1000, output_tokens: 100}, want: {status: null}}
   - name: Claude behind OpenAI's API has the cache in its input # 200 at $2, 800 at $0.20 and 100 at $10
     record:
       scope: org.springframework.boot
