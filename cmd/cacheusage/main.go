@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -18,17 +19,18 @@ import (
 // version is set by the build.
 var version = "dev"
 
-// Decoding makes much short-lived garbage. Collect it seldom while the heap is small,
-// and as often as it takes to stay near this size.
+// Decoding makes much short-lived garbage beside a heap that only grows. The ballast is never touched,
+// so it takes no memory, but it keeps collections rare while the heap is small. A memory limit in its
+// place would have them run without pause once the heap reached it.
 const (
-	gcPercent   = 400
-	memoryLimit = 400 << 20
+	gcPercent    = 20
+	ballastBytes = 256 << 20
 )
 
 func main() {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(gcPercent)
-		debug.SetMemoryLimit(memoryLimit)
+		defer runtime.KeepAlive(make([]byte, ballastBytes))
 	}
 	var config configFlags
 	root := &cobra.Command{

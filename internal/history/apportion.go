@@ -20,12 +20,16 @@ type writes struct {
 	open        bool // its split may be replaced
 }
 
-func (s *settler) writesOf(r int) writes {
-	if s.records[r].Counts.Write == 0 {
-		return writes{}
+func (s *settler) readWrites() {
+	s.writes = s.writes[:0]
+	for r, i := range s.members {
+		if s.writes = append(s.writes, writes{}); s.records[r].Counts.Write != 0 {
+			s.writes[r] = writesOf(s.open(i))
+		}
 	}
-	var item engine.Item
-	s.load(s.members[r], &item)
+}
+
+func writesOf(item *engine.Item) writes {
 	t := &item.Cost.Tokens
 	w := writes{total: t.Writes(), long: t[usage.CacheWrite1h], split: item.Cost.Split, counted: item.Status != usage.Duplicate}
 	w.open = w.counted && !item.Kept && len(item.Call.Parts) == 0 && !w.split.IsEvidence() && t[usage.CacheWrite5m]+w.long == w.total
@@ -40,6 +44,7 @@ func (s *settler) setSplit(r int, long int64, split usage.Split) {
 		item.Call.Tokens.SetWrites(&usage.Tokens{usage.CacheWrite5m: item.Call.Tokens.Writes() - long, usage.CacheWrite1h: long})
 		item.Call.Split = split
 		s.batch.Price(item)
+		s.writes[r] = writesOf(item)
 	})
 }
 
@@ -47,8 +52,7 @@ func (s *settler) setSplit(r int, long int64, split usage.Split) {
 // whichever comes first, and a duplicate stays one, but its evidence need not go to waste.
 func (s *settler) borrowSplits() {
 	copies, below := map[uint32]writes{}, map[int]writes{}
-	for r := range s.records {
-		w := s.writesOf(r)
+	for r, w := range s.writes {
 		if w.counted || !w.split.IsEvidence() {
 			continue
 		}
@@ -61,7 +65,7 @@ func (s *settler) borrowSplits() {
 		}
 	}
 	for r := 0; r < len(s.records) && len(copies) > 0; r++ {
-		own := s.writesOf(r)
+		own := s.writes[r]
 		for _, source := range [...]writes{copies[s.ledger.Group(s.records[r].Key)], below[r]} {
 			if own.open && source.total == own.total {
 				s.setSplit(r, source.long, source.split)
@@ -82,13 +86,13 @@ type share struct {
 func (s *settler) apportion() {
 	calls, depths := map[int][]share{}, map[int]int{}
 	rollups := map[int]writes{}
-	for r := range s.records {
-		if w := s.writesOf(r); !w.counted && w.split.IsEvidence() {
+	for r, w := range s.writes {
+		if !w.counted && w.split.IsEvidence() {
 			rollups[r] = w
 		}
 	}
 	for r := 0; r < len(s.records) && len(rollups) > 0; r++ {
-		counted, subagent := s.writesOf(r).counted, false
+		counted, subagent := s.writes[r].counted, false
 		for _, above := range s.tree.ancestors(&s.records[r]) {
 			if _, isRollup := rollups[int(above.record)]; isRollup && counted {
 				calls[int(above.record)] = append(calls[int(above.record)], share{record: r, subagent: subagent})
@@ -118,7 +122,7 @@ func (s *settler) shareOut(rollup writes, calls []share) (shared, exact bool) {
 	var all, main int64
 	for i := range calls {
 		c := &calls[i]
-		if c.writes = s.writesOf(c.record); !c.subagent {
+		if c.writes = s.writes[c.record]; !c.subagent {
 			main += c.total
 		}
 		all += c.total

@@ -8,26 +8,21 @@ import (
 	"github.com/cacheusage/cacheusage/internal/once"
 )
 
-// member is an entry or a span, under the key that it is sorted by.
-type member struct {
-	key   once.Key
-	index int32
-}
+// member is the index of an entry or a span, below half of the key that it is sorted by. Plain numbers
+// sort quickest, and keys that share that half only have their clusters settled together.
+type member uint64
 
-func sortMembers(members []member) {
-	slices.SortFunc(members, func(a, b member) int {
-		if a.key != b.key {
-			return cmp.Compare(a.key, b.key)
-		}
-		return cmp.Compare(a.index, b.index)
-	})
-}
+func newMember(key once.Key, index int) member { return member(key>>32<<32) | member(index) }
+
+func (m member) key() uint32 { return uint32(m >> 32) }
+
+func (m member) index() int { return int(uint32(m)) }
 
 // runs yields each run of sorted members that have one key.
-func runs(members []member) iter.Seq[[]member] {
+func runs[K comparable](members []member, key func(member) K) iter.Seq[[]member] {
 	return func(yield func([]member) bool) {
 		for start, end := 0, 0; start < len(members); start = end {
-			for end < len(members) && members[end].key == members[start].key {
+			for end < len(members) && key(members[end]) == key(members[start]) {
 				end++
 			}
 			if !yield(members[start:end]) {
@@ -60,15 +55,15 @@ func (h *History) cluster() (entries, spans []member) {
 	for i := range h.facts.len {
 		for _, id := range h.facts.at(i).IDs {
 			if id != 0 {
-				ids = append(ids, member{id, int32(i)})
+				ids = append(ids, newMember(id, i))
 			}
 		}
 	}
-	sortMembers(ids)
+	slices.Sort(ids)
 	joined := clusters{}
-	for run := range runs(ids) {
+	for run := range runs(ids, member.key) {
 		for _, m := range run[1:] {
-			a, b := joined.of(h.facts.at(int(run[0].index)).home()), joined.of(h.facts.at(int(m.index)).home())
+			a, b := joined.of(h.facts.at(run[0].index()).home()), joined.of(h.facts.at(m.index()).home())
 			if a != b {
 				joined[b] = a
 			}
@@ -76,13 +71,13 @@ func (h *History) cluster() (entries, spans []member) {
 	}
 	entries = ids[:0]
 	for i := range h.facts.len {
-		entries = append(entries, member{joined.of(h.facts.at(i).home()), int32(i)})
+		entries = append(entries, newMember(joined.of(h.facts.at(i).home()), i))
 	}
 	spans = make([]member, h.spans.len)
 	for i := range spans {
-		spans[i] = member{joined.of(h.spans.at(i).Trace), int32(i)}
+		spans[i] = newMember(joined.of(h.spans.at(i).Trace), i)
 	}
-	sortMembers(entries)
-	sortMembers(spans)
+	slices.Sort(entries)
+	slices.Sort(spans)
 	return entries, spans
 }

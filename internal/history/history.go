@@ -42,6 +42,7 @@ type History struct {
 	spans   list[span] // those without usage; dropped once they are settled
 	facts   list[fact] // one for each entry; dropped likewise
 	store   store
+	opened  engine.Item
 	labels  dictionary[string]
 }
 
@@ -145,12 +146,17 @@ func (h *History) load(i int, item *engine.Item) {
 	h.store.unpack(e.item, e.start, item)
 }
 
-func (h *History) save(i int, item *engine.Item) { h.entries.at(i).item = h.store.pack(item) }
+// open returns an entry's item, which is valid until the next is opened.
+func (h *History) open(i int) *engine.Item {
+	h.load(i, &h.opened)
+	return &h.opened
+}
+
+func (h *History) save(i int, item *engine.Item) { h.store.pack(item, &h.entries.at(i).item) }
 
 // edit changes an entry's item.
 func (h *History) edit(i int, change func(*engine.Item)) {
-	var item engine.Item
-	h.load(i, &item)
-	change(&item)
-	h.save(i, &item)
+	item := h.open(i)
+	change(item)
+	h.save(i, item)
 }

@@ -50,7 +50,8 @@ func (h *History) read() error {
 	err := archive.Each(h.Files, h.options.Progress, h.readBlock, func(block *archive.Block, r *reading) error {
 		for i := range r.records {
 			rec := &r.records[i]
-			rec.item, rec.file, rec.same = h.store.pack(&r.batch.Items[i]), numbers[block.File], uint32(h.entries.len)
+			h.store.pack(&r.batch.Items[i], &rec.item)
+			rec.file, rec.same = numbers[block.File], uint32(h.entries.len)
 			rec.entry.labels = h.labels.number(rec.labels, strings.Clone)
 			h.entries.add(rec.entry)
 			h.facts.add(rec.fact)

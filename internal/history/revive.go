@@ -52,13 +52,11 @@ func (s *settler) revive() {
 	if len(standIns) == 0 {
 		return
 	}
-	var item engine.Item
 	trial := slices.Clone(s.records)
 	for _, in := range standIns {
 		for _, r := range in.below {
 			if s.facts.at(s.members[r]).revivable {
-				s.load(s.members[r], &item)
-				s.batch.Revive(&item, &trial[r])
+				s.batch.Revive(s.open(s.members[r]), &trial[r])
 			}
 		}
 	}
@@ -85,13 +83,12 @@ func (s *settler) settleAfresh(records []once.Record) {
 // counted sums the prompts of the records that count, and their cost at today's prices
 // with no split, which later steps pass between a roll-up and its calls anyway.
 func (s *settler) counted(records []once.Record, among []int) (tokens int64, cost float64) {
-	var item engine.Item
 	for _, r := range among {
 		if records[r].Verdict != once.Duplicate {
-			s.load(s.members[r], &item)
+			item := s.open(s.members[r])
 			item.Call.Tokens.MoveWrites(usage.CacheWrite)
 			item.Call.Split, item.Call.TTL = usage.NoSplit, 0
-			s.batch.Price(&item)
+			s.batch.Price(item)
 			tokens, cost = tokens+item.Cost.Tokens.Prompt(), cost+item.Cost.Total
 		}
 	}

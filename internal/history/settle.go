@@ -18,19 +18,20 @@ type settler struct {
 	room    [2]int // the records and edges that the ledger holds
 	records []once.Record
 	edges   []once.Edge
-	members []int // the entry of each record
+	members []int    // the entry of each record
+	writes  []writes // of each record
 	tree    tree
 }
 
 func (h *History) settle() {
 	entries, spans := h.cluster()
 	s := settler{History: h}
-	for run := range runs(entries) {
-		for len(spans) > 0 && spans[0].key < run[0].key {
+	for run := range runs(entries, member.key) {
+		for len(spans) > 0 && spans[0].key() < run[0].key() {
 			spans = spans[1:]
 		}
 		end := 0
-		for end < len(spans) && spans[end].key == run[0].key {
+		for end < len(spans) && spans[end].key() == run[0].key() {
 			end++
 		}
 		s.settleCluster(run, spans[:end])
@@ -44,7 +45,7 @@ func (s *settler) settleCluster(entries, spans []member) {
 		s.records = append(s.records, s.facts.at(i).Record)
 	}
 	for _, m := range spans {
-		s.edges = append(s.edges, s.spans.at(int(m.index)).Edge)
+		s.edges = append(s.edges, s.spans.at(m.index()).Edge)
 	}
 	if len(s.records) > s.room[0] || len(s.edges) > s.room[1] {
 		s.renewLedger(max(len(s.records), s.room[0], 64), max(len(s.edges), s.room[1], 64))
@@ -62,6 +63,7 @@ func (s *settler) settleCluster(entries, spans []member) {
 	}
 	if several {
 		s.borrowDetails()
+		s.readWrites()
 		s.borrowSplits()
 		s.apportion()
 		s.assignLanes()
@@ -74,29 +76,23 @@ func (s *settler) renewLedger(records, edges int) {
 
 // borrowDetails gives each counted record the searches, tier and the like that only its duplicates have.
 func (s *settler) borrowDetails() {
-	var item engine.Item
-	s.batch.Lend(s.ledger, s.records, func(r int) *engine.Item {
-		s.load(s.members[r], &item)
-		return &item
-	}, func(r int, item *engine.Item) { s.save(s.members[r], item) })
+	s.batch.Lend(s.ledger, s.records, func(r int) *engine.Item { return s.open(s.members[r]) }, func(r int, item *engine.Item) { s.save(s.members[r], item) })
 }
 
 // pickSpeakers chooses, where one record is stored several times, the copy that speaks for all.
 func (s *settler) pickSpeakers(entries []member) {
-	for i := range entries {
-		entries[i].key = s.facts.at(int(entries[i].index)).Key
-	}
+	key := func(m member) once.Key { return s.facts.at(m.index()).Key }
+	slices.SortFunc(entries, func(a, b member) int { return cmp.Or(cmp.Compare(key(a), key(b)), cmp.Compare(a, b)) })
 	s.members = s.members[:0]
-	sortMembers(entries)
-	for run := range runs(entries) {
-		best := int(run[0].index)
+	for run := range runs(entries, key) {
+		best := run[0].index()
 		for _, m := range run[1:] {
-			if s.speaksBetter(int(m.index), best) {
-				best = int(m.index)
+			if s.speaksBetter(m.index(), best) {
+				best = m.index()
 			}
 		}
 		for _, m := range run {
-			s.entries.at(int(m.index)).same = uint32(best)
+			s.entries.at(m.index()).same = uint32(best)
 		}
 		s.members = append(s.members, best)
 	}

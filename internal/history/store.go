@@ -74,37 +74,37 @@ func (p profile) clone() profile {
 
 // packed is an engine.Item in about a tenth of the memory.
 type packed struct {
-	profile       uint32
-	piece, offset uint32 // where its numbers are
-	parts         uint32 // 1 + the index of its iterations, or 0
+	profile     uint32
+	offset      uint32 // where its numbers are
+	piece, room uint16
+	parts       uint32 // 1 + the index of its iterations, or 0
 }
 
 // store holds packed items.
 type store struct {
 	profiles dictionary[profile]
 	numbers  [][]byte
+	used     int // bytes of the last piece
 	parts    [][]usage.Part
 }
 
-const (
-	numbersPerPiece = 1 << 20
-	maxPackedBytes  = 1024
-)
+const numbersPerPiece = 1 << 20
 
 // amounts lists the item's floats that are not in Cost.Items.
 func amounts(item *engine.Item) [5]*float64 {
 	return [...]*float64{&item.Cost.Total, &item.Cost.Savings, &item.Cost.Max, &item.Cost.List, &item.Call.Billed}
 }
 
-func (s *store) pack(item *engine.Item) packed {
+// pack stores an item, in the place of what p held if there is room.
+func (s *store) pack(item *engine.Item, p *packed) {
 	call, cost := &item.Call, &item.Cost
-	p := packed{profile: s.profiles.number(profile{
+	p.profile = s.profiles.number(profile{
 		call.Identity, call.Tier, call.Window, call.Refusal, call.Speed, call.Region,
 		cost.Provider, cost.Model, cost.Region, cost.Speed, cost.Label,
 		item.Terms, call.Notes, cost.Notes, item.Status, cost.Split, call.TTL,
 		item.Kept, call.HasBilled, call.GatewayCache, cost.Priced, cost.HasMax, cost.HasList,
-	}, profile.clone)}
-	if len(call.Parts) > 0 {
+	}, profile.clone)
+	if len(call.Parts) > 0 && p.parts == 0 { // they never change
 		parts := slices.Clone(call.Parts)
 		for i := range parts {
 			parts[i].Model, parts[i].Refusal = strings.Clone(parts[i].Model), strings.Clone(parts[i].Refusal)
@@ -112,17 +112,12 @@ func (s *store) pack(item *engine.Item) packed {
 		s.parts = append(s.parts, parts)
 		p.parts = uint32(len(s.parts))
 	}
-	if len(s.numbers) == 0 || len(s.numbers[len(s.numbers)-1]) > numbersPerPiece-maxPackedBytes {
-		s.numbers = append(s.numbers, make([]byte, 0, numbersPerPiece))
-	}
-	out := &s.numbers[len(s.numbers)-1]
-	p.piece, p.offset = uint32(len(s.numbers)-1), uint32(len(*out))
 
 	// Each number that is not 0 is written as its place and its value. A 0 ends the list.
-	place := byte(0)
+	out, place := make([]byte, 0, 512), byte(0)
 	add := func(n uint64) {
 		if place++; n != 0 {
-			*out = binary.AppendUvarint(append(*out, place), n)
+			out = binary.AppendUvarint(append(out, place), n)
 		}
 	}
 	for _, n := range &cost.Tokens {
@@ -135,8 +130,18 @@ func (s *store) pack(item *engine.Item) packed {
 		add(math.Float64bits(*amount))
 	}
 	add(uint64(call.Searches))
-	*out = append(*out, 0)
-	return p
+	if out = append(out, 0); len(out) > int(p.room) {
+		s.reserve(p, len(out))
+	}
+	copy(s.numbers[p.piece][p.offset:], out)
+}
+
+func (s *store) reserve(p *packed, size int) {
+	if len(s.numbers) == 0 || s.used+size > numbersPerPiece {
+		s.numbers, s.used = append(s.numbers, make([]byte, numbersPerPiece)), 0
+	}
+	p.piece, p.offset, p.room = uint16(len(s.numbers)-1), uint32(s.used), uint16(size)
+	s.used += size
 }
 
 // unpack sets the item's Result, Terms and Kept, but for the response id.

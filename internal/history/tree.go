@@ -23,7 +23,7 @@ func (s *settler) growTree(spans []member) {
 	}
 	clear(s.tree)
 	for _, m := range spans {
-		other := s.spans.at(int(m.index))
+		other := s.spans.at(m.index())
 		s.tree[other.Key] = treeNode{other.Parent, -1, other.kind}
 	}
 	for r, i := range s.members {

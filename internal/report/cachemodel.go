@@ -28,6 +28,7 @@ type use struct {
 	settled     uint32  // of its writes, those that were read back or written again
 	rewritten   uint32  // of its writes, those that had been written before
 	total       float64 // its cost
+	order       uint32  // in which it was read
 	covered     bool    // it is in the report's range
 }
 
@@ -52,7 +53,7 @@ type kindInfo struct {
 type cacheKey struct{ service, provider, model string }
 
 func newCacheModel(h *history.History) *cacheModel {
-	return &cacheModel{history: h, kinds: map[useKind]*kindInfo{}}
+	return &cacheModel{history: h, uses: make([]use, 0, h.Len()), kinds: map[useKind]*kindInfo{}}
 }
 
 func (m *cacheModel) add(call *history.Call, covered bool) {
@@ -71,7 +72,7 @@ func (m *cacheModel) add(call *history.Call, covered bool) {
 	if kind != nil {
 		m.uses = append(m.uses, use{
 			start: call.Call.Start, thread: call.Thread, kind: kind, read: uint32(t.Reads()), write: uint32(t.Writes()),
-			long: uint32(t[usage.CacheWrite1h] + t[usage.CacheWrite12h]), total: call.Cost.Total, covered: covered,
+			long: uint32(t[usage.CacheWrite1h] + t[usage.CacheWrite12h]), total: call.Cost.Total, order: uint32(len(m.uses)), covered: covered,
 		})
 	}
 }

@@ -57,7 +57,12 @@ type caches struct {
 
 // replay goes through the calls in the order of time.
 func (m *cacheModel) replay(see func(*visit)) {
-	slices.SortStableFunc(m.uses, func(a, b use) int { return cmp.Compare(a.start, b.start) })
+	slices.SortFunc(m.uses, func(a, b use) int {
+		if a.start != b.start {
+			return cmp.Compare(a.start, b.start)
+		}
+		return cmp.Compare(a.order, b.order)
+	})
 	c := caches{make(map[prefixKey]*entry, len(m.uses)), map[threadKey]position{}, map[unique.Handle[cacheKey]]*entry{}}
 	var v visit
 	for i := range m.uses {
