@@ -24,6 +24,7 @@ type Transcripts struct {
 	Len     int
 	Damaged []int // the numbers of the lines that are not whole
 
+	place place // of spans
 	spans ptrace.SpanSlice
 	run   []numbered // consecutive lines of one message, not read yet
 	runID []byte
@@ -35,10 +36,13 @@ type numbered struct {
 }
 
 type transcriptLine struct {
-	kind, message, request, uuid, time                string
-	session, agent, cwd, branch, version, ttl, nested string
-	sidechain                                         bool
+	place
+	kind, message, request, uuid, time, agent, ttl, nested string
+	sidechain                                              bool
 }
+
+// place is what a line shares with its neighbours.
+type place struct{ session, cwd, branch, version string }
 
 // IsTranscriptLine reports whether a JSON line is from a transcript, with usage or without.
 func IsTranscriptLine(text []byte) bool { return gjson.GetBytes(text, "type").Type == gjson.String }
@@ -51,7 +55,7 @@ const headBytes = 400
 func (t *Transcripts) Add(number int, text []byte) {
 	head := text[1:min(len(text), headBytes)]
 	flat, nested, _ := bytes.Cut(head, []byte("{"))
-	if bytes.Contains(flat, []byte(`"type":"user"`)) || !bytes.Contains(text, []byte("_tokens")) {
+	if bytes.Contains(flat, []byte(`"type":"user"`)) {
 		return
 	}
 	_, id, _ := bytes.Cut(nested, []byte(`"id":"msg_`))
@@ -64,9 +68,12 @@ func (t *Transcripts) Add(number int, text []byte) {
 	}
 }
 
-// Flush reads the last whole line of those that Add held back.
+// Flush reads the last whole line with usage of those that Add held back.
 func (t *Transcripts) Flush() {
 	for _, held := range slices.Backward(t.run) {
+		if !hasCounts(held.text) {
+			continue
+		}
 		line, whole := parseTranscriptLine(string(held.text))
 		if !whole {
 			t.Damaged = append(t.Damaged, held.number)
@@ -84,6 +91,13 @@ func (t *Transcripts) Flush() {
 		break
 	}
 	t.run = t.run[:0]
+}
+
+// hasCounts looks first where usage stands, which is after the content and before a few short members.
+func hasCounts(text []byte) bool {
+	const tail = 768
+	word := []byte("_tokens")
+	return bytes.Contains(text[max(len(text)-tail, 0):], word) || bytes.Contains(text, word)
 }
 
 func parseTranscriptLine(text string) (line transcriptLine, whole bool) {
@@ -126,8 +140,12 @@ func parseTranscriptLine(text string) (line transcriptLine, whole bool) {
 func (t *Transcripts) addSpan(line *transcriptLine) {
 	if t.Len++; t.Len == 1 {
 		t.Traces = ptrace.NewTraces()
+	}
+	if t.Len == 1 || line.place != t.place {
+		t.place = line.place
 		resource := t.Traces.ResourceSpans().AppendEmpty()
-		resource.Resource().Attributes().PutStr("service.name", "claude-code")
+		putAll(resource.Resource().Attributes(),
+			"service.name", "claude-code", "session.id", line.session, "cwd", line.cwd, "gitBranch", line.branch, "version", line.version)
 		scope := resource.ScopeSpans().AppendEmpty()
 		scope.Scope().SetName("com.anthropic.claude_code.transcript")
 		t.spans = scope.Spans()
@@ -146,15 +164,15 @@ func (t *Transcripts) addSpan(line *transcriptLine) {
 	} else if strings.HasPrefix(id, "msg_vrtx_") {
 		provider = "gcp.vertex_ai"
 	}
-	attributes := [...][2]string{
-		{MessageIDKey, id}, {"request_id", line.request}, {"gen_ai.provider.name", provider},
-		{"session.id", line.session}, {"agent_id", agent}, {"cache_ttl", line.ttl},
-		{"cwd", line.cwd}, {"gitBranch", line.branch}, {"version", line.version},
-	}
-	span.Attributes().EnsureCapacity(len(attributes))
-	for _, a := range attributes {
-		if a[1] != "" {
-			span.Attributes().PutStr(a[0], a[1])
+	putAll(span.Attributes(), MessageIDKey, id, "request_id", line.request, "gen_ai.provider.name", provider, "agent_id", agent, "cache_ttl", line.ttl)
+}
+
+// putAll takes keys and values in turn, and leaves out those that are empty.
+func putAll(m pcommon.Map, pairs ...string) {
+	m.EnsureCapacity(len(pairs) / 2)
+	for pair := range slices.Chunk(pairs, 2) {
+		if pair[1] != "" {
+			m.PutStr(pair[0], pair[1])
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/cacheusage/cacheusage/internal/archive"
@@ -21,9 +22,12 @@ type reading struct {
 	records []record // one for each of the batch's items
 	spans   []span
 	damage  []damage
+	strays  []damage // JSON that is not OTLP, which is damage only among OTLP
 	// known and foreign say whether it has messages that are read, and JSON that is not.
 	known, foreign bool
 }
+
+var readings = sync.Pool{New: func() any { return new(reading) }}
 
 type record struct {
 	entry
@@ -68,6 +72,7 @@ func (h *History) read() error {
 		}
 		foreign[block.File] = foreign[block.File] || r.foreign
 		r.batch.Release()
+		readings.Put(r)
 		return nil
 	})
 	for _, file := range h.Files {
@@ -93,14 +98,14 @@ func readMessage(batch *engine.Batch, content *archive.Content) {
 }
 
 func (h *History) readBlock(block *archive.Block) *reading {
-	r := &reading{batch: h.engine.NewBatch()}
+	r, _ := readings.Get().(*reading)
+	*r = reading{batch: h.engine.NewBatch(), records: r.records[:0], spans: r.spans[:0], strays: r.strays[:0]}
 	var (
 		line        int
 		signal      archive.Signal
 		alike       map[once.Key]once.Key // how often each anonymous record has stood in this message
 		transcripts archive.Transcripts
 		otlp        bool
-		strays      []damage
 	)
 	r.batch.Observe = func(s *engine.Source, item int) {
 		if item < 0 {
@@ -124,7 +129,7 @@ func (h *History) readBlock(block *archive.Block) *reading {
 		content, err := message.Decode()
 		if line, signal, alike = message.Line, content.Signal, nil; err == nil && signal == archive.Transcript {
 			r.known = r.known || archive.IsTranscriptLine(content.Text)
-			if strays = append(strays, damage{line, errNotTelemetry}); h.options.Report {
+			if r.strays = append(r.strays, damage{line, errNotTelemetry}); h.options.Report {
 				transcripts.Add(line, content.Text)
 			}
 		}
@@ -136,12 +141,12 @@ func (h *History) readBlock(block *archive.Block) *reading {
 		readMessage(r.batch, &content)
 	}
 	transcripts.Flush()
-	r.known, r.foreign = r.known || otlp || transcripts.Len > 0, len(strays) > 0
+	r.known, r.foreign = r.known || otlp || transcripts.Len > 0, len(r.strays) > 0
 	if transcripts.Len > 0 {
 		signal = archive.Transcript
 		r.batch.ReadTraces(transcripts.Traces)
 	} else if otlp {
-		r.damage = append(r.damage, strays...)
+		r.damage = append(r.damage, r.strays...)
 	}
 	for _, line := range transcripts.Damaged {
 		r.damage = append(r.damage, damage{line, archive.ErrNotJSON})

@@ -33,10 +33,15 @@ func (l *list[T]) at(i int) *T { return &l.pieces[i/pieceLen][i%pieceLen] }
 type dictionary[T comparable] struct {
 	numbers map[T]uint32
 	values  []T
+	last    uint32
 }
 
 // number returns a value's number. Own makes a value that is new independent of the telemetry it came from.
 func (d *dictionary[T]) number(value T, own func(T) T) uint32 {
+	// Neighbours mostly share a value, and comparing is quicker than hashing.
+	if len(d.values) > 0 && d.values[d.last] == value {
+		return d.last
+	}
 	n, known := d.numbers[value]
 	if !known {
 		if d.numbers == nil {
@@ -45,6 +50,7 @@ func (d *dictionary[T]) number(value T, own func(T) T) uint32 {
 		n, value = uint32(len(d.values)), own(value)
 		d.numbers[value], d.values = n, append(d.values, value)
 	}
+	d.last = n
 	return n
 }
 

@@ -98,6 +98,9 @@ func (f *Frame) Read(text string, words Vocabulary) error {
 	if r.err == nil && strings.TrimSpace(text[min(max(end, 1), len(text)):]) != "}" {
 		return ErrSyntax
 	}
+	if len(f.Iterations) > 1 {
+		eachIfContains(r.content, `"fallback"`, r.fallbackBlock)
+	}
 	if r.err == nil && !f.Valid() {
 		return ErrCount
 	}
@@ -105,9 +108,10 @@ func (f *Frame) Read(text string, words Vocabulary) error {
 }
 
 type reader struct {
-	frame *Frame
-	words Vocabulary
-	err   error
+	frame   *Frame
+	words   Vocabulary
+	content gjson.Result // of a whole response
+	err     error
 }
 
 // envelope reads a frame or the response inside it, and returns where its last member ends.
@@ -143,7 +147,7 @@ func (r *reader) envelope(object gjson.Result, outermost bool) (end int) {
 		case "content_block":
 			r.fallbackBlock(value)
 		case "content":
-			eachIfContains(value, `k"`, r.fallbackBlock) // the end of "fallback", since a rare first letter is quickest to find
+			r.content = value
 		case "candidates":
 			r.candidates(value)
 		case "groundingMetadata", "grounding_metadata":

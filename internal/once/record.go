@@ -5,12 +5,19 @@ package once
 import (
 	"encoding/binary"
 	"hash/maphash"
+	"math/bits"
 )
 
 // Key is the hash of a span's or a call's identity. Zero means there is none.
 type Key uint64
 
-var seed = maphash.MakeSeed()
+var (
+	seed = maphash.MakeSeed()
+	salt = maphash.String(seed, "salt")
+)
+
+// golden is 2⁶⁴ over the golden ratio, a multiplier that spreads any run of numbers.
+const golden = 0x9E3779B97F4A7C15
 
 // TraceKey returns the key of a trace.
 func TraceKey(id [16]byte) Key {
@@ -46,7 +53,8 @@ func TextKey(text string) Key { return Key(maphash.String(seed, text)) }
 // Combine returns one key for several, in their order.
 func Combine(keys ...Key) (all Key) {
 	for _, key := range keys {
-		all = Key(maphash.Comparable(seed, [2]Key{all, key}))
+		high, low := bits.Mul64(uint64(all^key)^salt, golden)
+		all = Key(high ^ low)
 	}
 	return all
 }

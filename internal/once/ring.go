@@ -46,7 +46,7 @@ func newRing[V any](size int, shared index, nth int) ring[V] {
 }
 
 func (x *index) bucket(key Key) (b *bucket, marks uint32) {
-	hash := uint64(key) * 0x9E3779B97F4A7C15
+	hash := uint64(key) * golden
 	return &x.buckets[int(hash>>(x.shift&63))*x.rings], 1<<(hash>>27&31) | 1<<(hash>>32&31)
 }
 
