@@ -23,8 +23,8 @@ var version = "dev"
 // so it takes no memory, but it keeps collections rare while the heap is small. A memory limit in its
 // place would have them run without pause once the heap reached it.
 const (
-	gcPercent    = 20
-	ballastBytes = 256 << 20
+	gcPercent    = 10
+	ballastBytes = 384 << 20
 )
 
 func main() {

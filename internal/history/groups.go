@@ -8,13 +8,12 @@ import (
 	"github.com/cacheusage/cacheusage/internal/once"
 )
 
-// member is the index of an entry or a span, below half of the key that it is sorted by. Plain numbers
-// sort quickest, and keys that share that half only have their clusters settled together.
+// member is the index of an entry or a span, below the number of its cluster. Plain numbers sort quickest.
 type member uint64
 
-func newMember(key once.Key, index int) member { return member(key>>32<<32) | member(index) }
+func newMember(cluster uint32, index int) member { return member(cluster)<<32 | member(index) }
 
-func (m member) key() uint32 { return uint32(m >> 32) }
+func (m member) cluster() uint32 { return uint32(m >> 32) }
 
 func (m member) index() int { return int(uint32(m)) }
 
@@ -32,50 +31,46 @@ func runs[K comparable](members []member, key func(member) K) iter.Seq[[]member]
 	}
 }
 
-// clusters joins the traces that have a call in common. A record with no trace is one of its own.
-type clusters map[once.Key]once.Key
+// clusters leads from each entry towards the first of its cluster.
+type clusters []uint32
 
-func (c clusters) of(trace once.Key) once.Key {
-	root := trace
-	for next, joined := c[root]; joined; next, joined = c[root] {
-		root = next
+func (c clusters) first(entry uint32) uint32 {
+	for c[entry] != entry {
+		c[entry], entry = c[c[entry]], c[entry]
 	}
-	for trace != root {
-		next := c[trace]
-		c[trace], trace = root, next
-	}
-	return root
+	return entry
 }
 
-func (f *fact) home() once.Key { return cmp.Or(f.Trace, f.Key) }
+func (c clusters) join(a, b uint32) {
+	a, b = c.first(a), c.first(b)
+	c[max(a, b)] = min(a, b)
+}
 
-// cluster returns the entries and the spans, each sorted so that all that can bear on one call stand together.
+// cluster returns the entries and their traces' other spans, each sorted so that all that can bear
+// on one call stand together: those with one trace, and the traces that share an id.
 func (h *History) cluster() (entries, spans []member) {
-	ids := make([]member, 0, 2*h.facts.len)
-	for i := range h.facts.len {
-		for _, id := range h.facts.at(i).IDs {
-			if id != 0 {
-				ids = append(ids, newMember(id, i))
+	// Half a key will do, since two clusters that are joined by chance are only settled together.
+	half := func(key once.Key) uint32 { return uint32(key ^ key>>32) }
+	owners, joined := make(map[uint32]uint32, 2*h.facts.len), make(clusters, h.facts.len)
+	for i := range uint32(h.facts.len) {
+		f := h.facts.at(int(i))
+		joined[i] = i
+		for _, key := range [...]once.Key{cmp.Or(f.Trace, f.Key), f.IDs[0], f.IDs[1]} {
+			if owner, known := owners[half(key)]; known && key != 0 {
+				joined.join(owner, i)
+			} else if key != 0 {
+				owners[half(key)] = i
 			}
 		}
 	}
-	slices.Sort(ids)
-	joined := clusters{}
-	for run := range runs(ids, member.key) {
-		for _, m := range run[1:] {
-			a, b := joined.of(h.facts.at(run[0].index()).home()), joined.of(h.facts.at(m.index()).home())
-			if a != b {
-				joined[b] = a
-			}
+	entries = make([]member, h.facts.len)
+	for i := range entries {
+		entries[i] = newMember(joined.first(uint32(i)), i)
+	}
+	for i := range h.spans.len {
+		if owner, known := owners[half(h.spans.at(i).Trace)]; known {
+			spans = append(spans, newMember(joined.first(owner), i))
 		}
-	}
-	entries = ids[:0]
-	for i := range h.facts.len {
-		entries = append(entries, newMember(joined.of(h.facts.at(i).home()), i))
-	}
-	spans = make([]member, h.spans.len)
-	for i := range spans {
-		spans[i] = newMember(joined.of(h.spans.at(i).Trace), i)
 	}
 	slices.Sort(entries)
 	slices.Sort(spans)

@@ -26,15 +26,13 @@ type settler struct {
 func (h *History) settle() {
 	entries, spans := h.cluster()
 	s := settler{History: h}
-	for run := range runs(entries, member.key) {
-		for len(spans) > 0 && spans[0].key() < run[0].key() {
-			spans = spans[1:]
-		}
+	for run := range runs(entries, member.cluster) {
 		end := 0
-		for end < len(spans) && spans[end].key() == run[0].key() {
+		for end < len(spans) && spans[end].cluster() == run[0].cluster() {
 			end++
 		}
 		s.settleCluster(run, spans[:end])
+		spans = spans[end:]
 	}
 }
 

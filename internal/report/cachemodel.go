@@ -1,8 +1,8 @@
 package report
 
 import (
+	"cmp"
 	"time"
-	"unique"
 
 	"github.com/cacheusage/cacheusage/internal/history"
 	"github.com/cacheusage/cacheusage/internal/once"
@@ -16,6 +16,8 @@ type cacheModel struct {
 	history *history.History
 	uses    []use
 	kinds   map[useKind]*kindInfo
+	caches  map[cacheKey]cacheID
+	lanes   map[laneKey]*Advice
 }
 
 // use is one call's use of the cache.
@@ -35,25 +37,34 @@ type use struct {
 func (u *use) prefix() uint32 { return u.read + u.write }
 
 type useKind struct {
-	profile  uint32
+	profile uint32
+	laneKey
+}
+
+type laneKey struct {
 	service  string
 	subagent bool
 }
 
 // kindInfo is what the calls of one kind share. Rates are in dollars a token.
 type kindInfo struct {
-	useKind
-	cache                         unique.Handle[cacheKey]
+	cache                         cacheID
+	service                       once.Key
+	advice                        *Advice // of its lane, if the TTL is a choice between 5m and 1h
 	uncached, read, short, longer float64
 	ttls                          [2]int64 // the shorter and the longer, in nanoseconds
-	choice                        bool     // the TTL is a choice between 5m and 1h
 }
 
 // cacheKey names one cache.
 type cacheKey struct{ service, provider, model string }
 
+type cacheID uint32
+
 func newCacheModel(h *history.History) *cacheModel {
-	return &cacheModel{history: h, uses: make([]use, 0, h.Len()), kinds: map[useKind]*kindInfo{}}
+	return &cacheModel{
+		history: h, uses: make([]use, 0, h.Len()),
+		kinds: map[useKind]*kindInfo{}, caches: map[cacheKey]cacheID{}, lanes: map[laneKey]*Advice{},
+	}
 }
 
 func (m *cacheModel) add(call *history.Call, covered bool) {
@@ -63,10 +74,10 @@ func (m *cacheModel) add(call *history.Call, covered bool) {
 		call.Cost.Notes.Has(usage.Rollup|usage.GatewayCache|usage.RefusalUnbilled) || len(call.Call.Parts) > 0 {
 		return
 	}
-	key := useKind{call.Profile, call.Service, call.Subagent}
+	key := useKind{call.Profile, laneKey{call.Service, call.Subagent}}
 	kind, known := m.kinds[key]
 	if !known {
-		kind = newKindInfo(key, call, m.history.Quote(call))
+		kind = m.newKindInfo(key.laneKey, call)
 		m.kinds[key] = kind
 	}
 	if kind != nil {
@@ -78,14 +89,21 @@ func (m *cacheModel) add(call *history.Call, covered bool) {
 }
 
 // newKindInfo returns nil for a model whose writes have no TTL and no price of their own.
-func newKindInfo(key useKind, call *history.Call, quote pricing.Quote) *kindInfo {
-	k := &kindInfo{useKind: key, cache: unique.Make(cacheKey{call.Service, call.Cost.Provider, call.Cost.Model})}
+func (m *cacheModel) newKindInfo(key laneKey, call *history.Call) *kindInfo {
+	cache, quote := cacheKey{call.Service, call.Cost.Provider, call.Cost.Model}, m.history.Quote(call)
+	if m.caches[cache] == 0 {
+		m.caches[cache] = cacheID(len(m.caches) + 1)
+	}
+	k := &kindInfo{cache: m.caches[cache], service: once.TextKey(call.Service)}
 	rate := func(b usage.Bucket) (float64, bool) { return quote.Rate(pricing.Item(b)) }
 	k.uncached, _ = rate(usage.Uncached)
 	k.read, _ = rate(usage.CacheRead)
 	var has bool
 	if k.short, has = rate(usage.CacheWrite5m); has {
-		k.longer, k.choice = rate(usage.CacheWrite1h)
+		if k.longer, has = rate(usage.CacheWrite1h); has {
+			k.advice = cmp.Or(m.lanes[key], &Advice{Service: key.service, Lane: lane(key.subagent)})
+			m.lanes[key] = k.advice
+		}
 		k.ttls = [2]int64{int64(5 * time.Minute), int64(time.Hour)}
 	} else if k.short, has = rate(usage.CacheWrite30m); has {
 		k.longer, _ = rate(usage.CacheWrite12h)

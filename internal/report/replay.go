@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"slices"
-	"unique"
 
 	"github.com/cacheusage/cacheusage/internal/once"
 )
@@ -32,14 +31,10 @@ const (
 	modelSwitch
 )
 
+// prefixKey names a prefix by its cache and its length.
 type prefixKey struct {
-	cache  unique.Handle[cacheKey]
+	cache  cacheID
 	length uint32
-}
-
-type threadKey struct {
-	thread  once.Key
-	service string
 }
 
 // position is a thread's last call, and the prefix that it left.
@@ -51,8 +46,8 @@ type position struct {
 // caches is the state of the providers' caches, as far as the calls so far show it.
 type caches struct {
 	prefixes map[prefixKey]*entry
-	threads  map[threadKey]position
-	lastCold map[unique.Handle[cacheKey]]*entry // the last prefix written from nothing
+	threads  map[once.Key]position
+	lastCold map[cacheID]*entry // the last prefix written from nothing
 }
 
 // replay goes through the calls in the order of time.
@@ -63,11 +58,11 @@ func (m *cacheModel) replay(see func(*visit)) {
 		}
 		return cmp.Compare(a.order, b.order)
 	})
-	c := caches{make(map[prefixKey]*entry, len(m.uses)), map[threadKey]position{}, map[unique.Handle[cacheKey]]*entry{}}
+	c := caches{make(map[prefixKey]*entry, len(m.uses)), map[once.Key]position{}, map[cacheID]*entry{}}
 	var v visit
 	for i := range m.uses {
 		u := &m.uses[i]
-		thread := threadKey{u.thread, u.kind.service}
+		thread := u.thread + u.kind.service
 		previous := c.threads[thread]
 		v = visit{use: u}
 		left := c.read(&v, previous)

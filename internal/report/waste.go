@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 )
 
@@ -59,21 +58,16 @@ func (v *visit) costWith(ttl int64, writeRate float64) float64 {
 func (m *cacheModel) analyze(now int64) (Waste, []Advice) {
 	waste := Waste{Method: Method}
 	rewrites := [...]*Loss{expired: &waste.Expired, changedPrefix: &waste.ChangedPrefix, modelSwitch: &waste.ModelSwitch}
-	lanes := map[useKind]*Advice{}
 	m.replay(func(v *visit) {
 		k := v.kind
 		if !v.covered {
 			return
 		}
 		rewrites[v.cause].add(v.rewritten, v.writeRate()-k.read)
-		if !k.choice {
+		a := k.advice
+		if a == nil {
 			return
 		}
-		key := useKind{service: k.service, subagent: k.subagent}
-		if lanes[key] == nil {
-			lanes[key] = &Advice{Service: k.service, Lane: lane(k.subagent)}
-		}
-		a := lanes[key]
 		a.Calls, a.Actual = a.Calls+1, a.Actual+v.total
 		a.With5m, a.With1h = a.With5m+v.costWith(k.ttls[0], k.short), a.With1h+v.costWith(k.ttls[1], k.longer)
 	})
@@ -87,7 +81,10 @@ func (m *cacheModel) analyze(now int64) (Waste, []Advice) {
 	roundSums(&waste.Total, &waste.NeverRead.Cost, &waste.Expired.Cost, &waste.ChangedPrefix.Cost, &waste.ModelSwitch.Cost)
 
 	advice := []Advice{}
-	for a := range maps.Values(lanes) {
+	for _, a := range m.lanes {
+		if a.Calls == 0 {
+			continue
+		}
 		roundSums(&a.Actual, &a.With5m, &a.With1h)
 		if a.Choose = "5m"; a.With1h < a.With5m {
 			a.Choose = "1h"
