@@ -4,12 +4,14 @@ package main
 import (
 	"flag"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"regexp"
 	"runtime/pprof"
 	"slices"
 	"time"
 
+	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"github.com/cacheusage/cacheusage/bench/internal/outcome"
@@ -102,10 +104,21 @@ func otherSpans(ours func(ptrace.Traces)) {
 		ours(before)
 		return func() { ours(traces) }, traces.SpanCount()
 	}
-	ns := race(onSpans(others, scanOnly), onSpans(others, ours), amongCalls)
+	alone := batch(512, func(n int, span ptrace.Span, random *rand.Rand) {
+		otherSpan(n, span, random)
+		span.SetTraceID(stampedTrace(n))
+	})
+	// A root span links nothing, so nothing of it is remembered.
+	roots := batch(512, func(n int, span ptrace.Span, random *rand.Rand) {
+		otherSpan(n, span, random)
+		span.SetParentSpanID(pcommon.SpanID{})
+	})
+	ns := race(onSpans(others, scanOnly), onSpans(others, ours), amongCalls, onSpans(alone, ours), onSpans(roots, ours))
 	objects, _ := allocated(onSpans(others, ours))
 	show("Other spans: allocations a span", objects, "", "<=", 0.02, fmt.Sprintf("%.0f a batch, in processorhelper", objects*512))
 	show("Other spans, traces with no call: time over one scan's", ns[1]/ns[0], "x", "<=", 1.5, times(ns, 1, 0))
+	show("The same, each in a trace of its own", ns[3]/ns[0], "x", "<=", 1.5, times(ns, 3, 0))
+	show("The same, with no parent to remember", ns[4]/ns[0], "x", "<=", 1.5, times(ns, 4, 0))
 	show("Other spans, traces with a call: time over one scan's", ns[2]/ns[0], "x", "<=", 3, times(ns, 2, 0))
 }
 

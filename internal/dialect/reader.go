@@ -61,11 +61,11 @@ const maxHits = 255
 // NewReader returns a reader that uses the table.
 func NewReader(table *Table) *Reader { return &Reader{table: table} }
 
-// Scan makes the one pass over a record's attributes, and reports whether they may hold usage.
+// Scan finds the attributes that mean something, and reports whether they may hold usage.
 func (r *Reader) Scan(attributes pcommon.Map) bool {
 	hits, roles := r.hits[:0], uint32(0)
 	for name, value := range attributes.All() {
-		if name == "" || r.table.lengths[name[0]]>>(len(name)&63)&1 == 0 {
+		if !r.table.known.passes(name) {
 			continue
 		}
 		for k := r.table.slots[slot(name)]; k != nil; k = k.next {

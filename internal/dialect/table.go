@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"go.opentelemetry.io/collector/pdata/pcommon"
+
 	"github.com/cacheusage/cacheusage/internal/merge"
 )
 
@@ -44,13 +46,30 @@ type flatKey struct {
 
 // Table finds an attribute's meaning by its name. It never changes, so goroutines share it.
 type Table struct {
-	// lengths has, for each first byte, a bit for the length modulo 64 of each key that starts with it.
-	// It turns away most other keys after one look at them.
-	lengths [256]uint64
+	known   sieve // every key
+	counted sieve // those that can hold usage
 	slots   [2048]*key
 	size    int
 	flat    map[string]flatKey
 	chunks  []string
+}
+
+// sieve has, for each first byte, a bit for the length modulo 64 of each key that starts with it.
+// It turns away most other keys after one look at them.
+type sieve [256]uint64
+
+func (s *sieve) add(name string) { s[name[0]] |= 1 << (len(name) & 63) }
+
+func (s *sieve) passes(name string) bool { return name != "" && s[name[0]]>>(len(name)&63)&1 != 0 }
+
+// MayHoldUsage is false for most attributes without usage, and is quicker than a Scan.
+func (t *Table) MayHoldUsage(attributes pcommon.Map) bool {
+	for name := range attributes.All() {
+		if t.counted.passes(name) {
+			return true
+		}
+	}
+	return false
 }
 
 // slot is a hash that reads four bytes, several times quicker than a map for the many keys that miss.
@@ -119,7 +138,9 @@ func NewTable(user *Names, stored []string) (*Table, error) {
 
 func (t *Table) add(k key, name string) {
 	t.size++
-	t.lengths[name[0]] |= 1 << (len(name) & 63)
+	if t.known.add(name); k.role >= roleCount {
+		t.counted.add(name)
+	}
 	k.name, k.order, k.next = name, t.size, t.slots[slot(name)]
 	t.slots[slot(name)] = &k
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cacheusage/cacheusage/internal/attrs"
 	"github.com/cacheusage/cacheusage/internal/merge"
+	"github.com/cacheusage/cacheusage/internal/once"
 	"github.com/cacheusage/cacheusage/internal/pricing"
 	"github.com/cacheusage/cacheusage/internal/rules"
 	"github.com/cacheusage/cacheusage/internal/usage"
@@ -58,7 +59,8 @@ func (b *Batch) read(s *Source) bool {
 	}
 	uncounted := effect.Uncounted || traits.Repeats
 	item.Revivable = before == usage.Duplicate && fresh && !uncounted
-	b.Records = append(b.Records, record(s, item, &traits, uncounted))
+	b.Records = append(b.Records, once.Record{})
+	describe(&b.Records[len(b.Records)-1], s, item, &traits, uncounted)
 	return true
 }
 

@@ -19,10 +19,10 @@ func storableID(id string) string {
 	return strings.ToValidUTF8(strings.Clone(id), "")
 }
 
-// record describes an item to the ledger.
-func record(s *Source, item *Item, t *dialect.Traits, uncounted bool) once.Record {
+// describe fills in what the ledger needs to know of an item.
+func describe(r *once.Record, s *Source, item *Item, t *dialect.Traits, uncounted bool) {
 	tokens := &item.Cost.Tokens
-	r := once.Record{
+	*r = once.Record{
 		Trace: s.Trace, Span: s.Span,
 		IDs: [2]once.Key{once.IDKey(cmp.Or(t.ResponseID, item.ID)), once.IDKey(t.RequestID)},
 		Counts: once.Counts{
@@ -47,10 +47,9 @@ func record(s *Source, item *Item, t *dialect.Traits, uncounted bool) once.Recor
 	}
 	if r.Key == 0 {
 		r.Traits |= once.Anonymous
-		r.Key = anonymousKey(s, t.Event, &r)
+		r.Key = anonymousKey(s, t.Event, r)
 	}
 	r.Rank = rank(item, r.Traits)
-	return r
 }
 
 // pricedTrait is not given for a cost of nothing, which must not suppress a copy that has the counts.

@@ -23,6 +23,7 @@ func nanos(t pcommon.Timestamp) int64 { return max(int64(t), 0) }
 func (b *Batch) ReadTraces(traces ptrace.Traces) {
 	var traceID pcommon.TraceID
 	var trace once.Key
+	table := b.engine.table
 	for _, rs := range traces.ResourceSpans().All() {
 		for _, ss := range rs.ScopeSpans().All() {
 			s := b.enterScope(rs.Resource(), ss.Scope())
@@ -31,12 +32,12 @@ func (b *Batch) ReadTraces(traces ptrace.Traces) {
 					traceID, trace = id, once.TraceKey(id)
 				}
 				key, parent, item := trace.Span(span.SpanID()), trace.Span(span.ParentSpanID()), -1
-				if promising := b.reader.Scan(span.Attributes()) || span.Events().Len() > 0; promising || b.Observe != nil {
+				if table.MayHoldUsage(span.Attributes()) || span.Events().Len() > 0 || b.Observe != nil {
 					s.Attributes, s.Name, s.Trace, s.Key, s.Parent = span.Attributes(), span.Name(), trace, key, parent
 					s.Events, s.NumEvents, s.Dropped = span.Events(), span.Events().Len(), span.DroppedEventsCount() > 0
 					s.End = nanos(span.EndTimestamp())
 					s.Start = cmp.Or(nanos(span.StartTimestamp()), s.End)
-					item = b.add(s, promising)
+					item = b.add(s)
 				}
 				if item < 0 && key != 0 && parent != 0 {
 					b.Edges = append(b.Edges, once.Edge{Trace: trace, Span: once.Span{Key: key, Parent: parent}})
@@ -52,20 +53,24 @@ func (b *Batch) ReadLogs(logs plog.Logs) {
 		for _, sl := range rl.ScopeLogs().All() {
 			s := b.enterScope(rl.Resource(), sl.Scope())
 			for _, record := range sl.LogRecords().All() {
-				if b.reader.Scan(record.Attributes()) {
+				if b.engine.table.MayHoldUsage(record.Attributes()) {
 					s.Attributes, s.Name = record.Attributes(), record.EventName()
 					s.Start = cmp.Or(nanos(record.Timestamp()), nanos(record.ObservedTimestamp()))
 					s.End, s.Trace = s.Start, once.TraceKey(record.TraceID())
 					s.Within = s.Trace.Span(record.SpanID())
-					b.add(s, true)
+					b.add(s)
 				}
 			}
 		}
 	}
 }
 
-// add reads the record that was last scanned, and returns its index in Items, or -1 if it has no usage.
-func (b *Batch) add(s *Source, promising bool) int {
+// add reads a record, and returns its index in Items, or -1 if it has no usage.
+func (b *Batch) add(s *Source) int {
+	promising := b.reader.Scan(s.Attributes) || s.NumEvents > 0
+	if !promising && b.Observe == nil {
+		return -1
+	}
 	if s.Emitter == nil {
 		s.Emitter = dialect.ForScope(s.Scope, s.Resource)
 	}
