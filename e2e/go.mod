@@ -5,6 +5,7 @@ go 1.26.0
 require (
 	github.com/anthropics/anthropic-sdk-go/v2 v2.27.0
 	github.com/cacheusage/cacheusage/examples/recipes/go v0.0.0-00010101000000-000000000000
+	github.com/dustin/go-humanize v1.0.1
 	github.com/prometheus/common v0.72.1
 	github.com/stretchr/testify v1.12.1
 	go.opentelemetry.io/collector/pdata v1.71.0

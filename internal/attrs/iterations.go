@@ -2,9 +2,7 @@ package attrs
 
 import (
 	"encoding/json"
-	"strings"
 
-	"github.com/cacheusage/cacheusage/internal/pricing"
 	"github.com/cacheusage/cacheusage/internal/usage"
 )
 
@@ -20,8 +18,7 @@ type iteration struct {
 func encodeParts(parts []usage.Part) string {
 	list := make([]iteration, len(parts))
 	for i, p := range parts {
-		model := strings.ToValidUTF8(p.Model[:min(len(p.Model), pricing.MaxIDBytes)], "")
-		list[i] = iteration{model, map[string]int64{}, p.Outside, p.Refusal}
+		list[i] = iteration{p.Model, map[string]int64{}, p.Outside, p.Refusal}
 		for b, n := range p.Tokens {
 			if n != 0 {
 				list[i].Tokens[usage.Bucket(b).String()] = n

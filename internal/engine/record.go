@@ -5,18 +5,16 @@ import (
 	"strings"
 
 	"github.com/cacheusage/cacheusage/internal/dialect"
-	"github.com/cacheusage/cacheusage/internal/merge"
 	"github.com/cacheusage/cacheusage/internal/once"
-	"github.com/cacheusage/cacheusage/internal/pricing"
 	"github.com/cacheusage/cacheusage/internal/usage"
 )
 
 // storableID returns a response id that is worth keeping, apart from the content that it came in.
 func storableID(id string) string {
-	if len(id) < once.MinIDLength || len(id) > pricing.MaxIDBytes {
+	if len(id) < once.MinIDLength || len(id) > usage.MaxIDBytes {
 		return ""
 	}
-	return strings.ToValidUTF8(strings.Clone(id), "")
+	return strings.Clone(usage.Clip(id, usage.MaxIDBytes))
 }
 
 // describe fills in what the ledger needs to know of an item.
@@ -75,33 +73,4 @@ func when[T once.Traits | uint64](condition bool, value T) T {
 		return value
 	}
 	return 0
-}
-
-// PricedRank is the part of a rank that having a cost gives.
-const PricedRank uint64 = 1 << 63
-
-// rank orders the copies of a call by how well informed they are, the weightiest matter first.
-func rank(item *Item, traits once.Traits) uint64 {
-	call, cost := &item.Call, &item.Cost
-	details := when[uint64](call.Tier != "", 1) + when[uint64](cost.Speed != "", 1) + when[uint64](cost.Region != "", 1) +
-		when[uint64](call.Searches > 0, 1) + when[uint64](call.Refusal != "", 1) + when[uint64](len(call.Parts) > 0, 1)
-	const assumptions = usage.RegionAssumed | usage.ProviderAssumed | usage.TierAssumed | usage.CompactionUncached
-	output, early := cost.Tokens.Outputs(), int64(merge.MaxEarlyOutput)
-	if traits&once.Loose != 0 {
-		early *= 2 // it may have added the first frame's count to the last's
-	}
-	return when(traits&once.Priced != 0, PricedRank) |
-		when[uint64](traits&once.Agent == 0, 1<<62) |
-		when[uint64](call.HasBilled, 1<<61) |
-		when[uint64](!cost.Notes.Has(usage.PartialStream), 1<<60) |
-		when[uint64](output > early, 1<<59) |
-		uint64(min(cost.Split, usage.Derived))<<57 |
-		when[uint64](cost.Tokens.Reads()+cost.Tokens.Writes() > 0, 1<<56) |
-		uint64(min(cost.Tokens.Prompt(), 1<<32-1))<<24 |
-		details<<21 |
-		when[uint64](traits&once.Loose == 0, 1<<20) |
-		when[uint64](!cost.Notes.Has(assumptions), 1<<19) |
-		when[uint64](cost.Split == usage.Reported, 1<<18) |
-		uint64(min(output, 1<<17-1))<<1 |
-		when[uint64](item.seen, 1)
 }

@@ -6,13 +6,14 @@ import (
 	"github.com/cacheusage/cacheusage/internal/archive"
 	"github.com/cacheusage/cacheusage/internal/engine"
 	"github.com/cacheusage/cacheusage/internal/once"
+	"github.com/cacheusage/cacheusage/internal/usage"
 )
 
 // maxLabelBytes cuts a label that is really content.
 const maxLabelBytes = 512
 
 func asLabel(text string) string {
-	return strings.ToValidUTF8(strings.ReplaceAll(text[:min(len(text), maxLabelBytes)], labelSeparator, "\uFFFD"), "\uFFFD")
+	return strings.ReplaceAll(usage.Clip(text, maxLabelBytes), labelSeparator, "\uFFFD")
 }
 
 // label gives a record what a report groups it by.

@@ -73,7 +73,7 @@ func (p profile) clone() profile {
 		&p.Provider, &p.Request, &p.Response, &p.Host, &p.Stored, &p.tier, &p.window, &p.refusal, &p.callSpeed, &p.callRegion,
 		&p.provider, &p.model, &p.region, &p.speed, &p.label,
 	} {
-		*s = strings.Clone((*s)[:min(len(*s), pricing.MaxIDBytes+1)])
+		*s = strings.Clone((*s)[:min(len(*s), usage.MaxIDBytes+1)])
 	}
 	return p
 }

@@ -176,7 +176,7 @@ func (r *reader) envelope(object gjson.Result, outermost bool) (end int) {
 }
 
 // modelID reads an id, which is empty if there is nothing in it to look up.
-func modelID(value gjson.Result) string { return strings.TrimSpace(strings.ToValidUTF8(value.Str, "")) }
+func modelID(value gjson.Result) string { return usage.Clip(value.Str, usage.MaxIDBytes) }
 
 // eachIfContains visits the items of a list, unless a quick search shows that none can matter.
 func eachIfContains(list gjson.Result, needle string, visit func(gjson.Result)) {

@@ -66,7 +66,7 @@ func word64(s string) string {
 	if s == "" || s == "standard" {
 		return s
 	}
-	return strings.ToLower(strings.ToValidUTF8(strings.TrimSpace(s[:min(len(s), 64)]), ""))
+	return strings.ToLower(usage.Clip(s, 64))
 }
 
 func (c *Counts) tokens(how *Reading, t *usage.Tokens, notes *usage.Notes) usage.Split {

@@ -120,27 +120,6 @@ func (c *Catalog) change(row *Model) error {
 	return nil
 }
 
-// misspelt returns the provider that an unknown name is one slip away from, or "".
-// Short names are too alike to tell, and a number is no slip.
-func (c *Catalog) misspelt(name string) string {
-	if name = providerSpelling(name); c.providers[name] != nil || len(name) < 5 || strings.ContainsAny(name, "0123456789") {
-		return ""
-	}
-	for _, known := range slices.Sorted(maps.Keys(c.providers)) {
-		a, b := name, known
-		for a != "" && b != "" && a[0] == b[0] {
-			a, b = a[1:], b[1:]
-		}
-		for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
-			a, b = a[:len(a)-1], b[:len(b)-1]
-		}
-		if len(a) <= 1 && len(b) <= 1 || len(a) == 2 && b == a[1:]+a[:1] {
-			return c.providers[known].ID
-		}
-	}
-	return ""
-}
-
 // patch sets what row names. It writes to no map or struct that m shares with another row.
 func (m *Model) patch(row *Model) {
 	m.origin = row.origin

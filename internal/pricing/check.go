@@ -1,6 +1,7 @@
 package pricing
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -65,17 +66,8 @@ func checkRateName(name string) error {
 
 func (r Rates) check() error {
 	return checkEach(r, func(name string, rate *float64) error {
-		return first(checkRateName(name), CheckNumber(rate))
+		return cmp.Or(checkRateName(name), CheckNumber(rate))
 	})
-}
-
-func first(errs ...error) error {
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // check finds the faults that a row has on its own.
@@ -105,12 +97,12 @@ func (m *Model) check() error {
 			errs = append(errs, at(err, "peak", "hours"))
 		}
 	}
-	return first(errs...)
+	return cmp.Or(errs...)
 }
 
 func checkTier(_ string, t Tier) error {
 	if t.Multiplier == nil {
-		return first(at(t.Rates.check(), "rates"), at(t.Long.check(), "long"))
+		return cmp.Or(at(t.Rates.check(), "rates"), at(t.Long.check(), "long"))
 	}
 	if len(t.Rates)+len(t.Long) > 0 {
 		return errors.New("takes a multiplier or rates, not both")
@@ -139,4 +131,25 @@ func parseHours(hours string) (from, until time.Duration, err error) {
 	}
 	midnight, _ := time.Parse("15:04", "00:00")
 	return a.Sub(midnight), b.Sub(midnight), nil
+}
+
+// misspelt returns the provider that an unknown name is one slip away from, or "".
+// Short names are too alike to tell, and a number is no slip.
+func (c *Catalog) misspelt(name string) string {
+	if name = providerSpelling(name); c.providers[name] != nil || len(name) < 5 || strings.ContainsAny(name, "0123456789") {
+		return ""
+	}
+	for _, known := range slices.Sorted(maps.Keys(c.providers)) {
+		a, b := name, known
+		for a != "" && b != "" && a[0] == b[0] {
+			a, b = a[1:], b[1:]
+		}
+		for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+			a, b = a[:len(a)-1], b[:len(b)-1]
+		}
+		if len(a) <= 1 && len(b) <= 1 || len(a) == 2 && b == a[1:]+a[:1] {
+			return c.providers[known].ID
+		}
+	}
+	return ""
 }

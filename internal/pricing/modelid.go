@@ -7,9 +7,6 @@ import (
 	"github.com/cacheusage/cacheusage/internal/usage"
 )
 
-// MaxIDBytes is the length at which a model or provider id is cut, which makes it unknown.
-const MaxIDBytes = 256
-
 const (
 	bedrock = "aws.bedrock"
 	vertex  = "gcp.vertex_ai"
@@ -22,8 +19,7 @@ const (
 
 // fold trims and case-folds an id. The result folds to itself, and shares no memory with a longer text.
 func fold(id string) string {
-	clip := func(s string) string { return strings.TrimSpace(strings.ToValidUTF8(s[:min(len(s), MaxIDBytes)], "")) }
-	return strings.Clone(clip(strings.ToLower(clip(strings.TrimSpace(id)))))
+	return strings.Clone(usage.Clip(strings.ToLower(usage.Clip(id, usage.MaxIDBytes)), usage.MaxIDBytes))
 }
 
 // dashes writes a dot between digits as a dash: "claude-sonnet-4.6" is "claude-sonnet-4-6".

@@ -2,6 +2,7 @@ package pricing
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -58,7 +59,7 @@ func (c *Catalog) withFile(name string, data []byte) (*Catalog, error) {
 	}
 	var more yaml.Node
 	if err := decoder.Decode(&more); !errors.Is(err, io.EOF) && (err != nil || more.Content[0].Tag != "!!null") {
-		return nil, first(err, fmt.Errorf("line %d: a second YAML document: join the two", more.Line))
+		return nil, cmp.Or(err, fmt.Errorf("line %d: a second YAML document: join the two", more.Line))
 	}
 	if file.Catalog.IsZero() {
 		if len(file.Providers)+len(file.Refusals) > 0 {
@@ -67,7 +68,7 @@ func (c *Catalog) withFile(name string, data []byte) (*Catalog, error) {
 		return c.With(&file.Changes, "file "+filepath.Base(name))
 	}
 	for i := range file.Models {
-		if err := first(file.Models[i].check(), file.Models[i].checkWhole()); err != nil {
+		if err := cmp.Or(file.Models[i].check(), file.Models[i].checkWhole()); err != nil {
 			return nil, at(err, "models", strconv.Itoa(i))
 		}
 	}

@@ -39,7 +39,7 @@ func (p *Pricer) Lookup(id *usage.Identity) *Offer {
 	key := *id
 	o := p.catalog.offer(key)
 	for _, s := range []*string{&key.Provider, &key.Request, &key.Response, &key.Host, &key.Stored} {
-		if len(*s) > MaxIDBytes {
+		if len(*s) > usage.MaxIDBytes {
 			return o
 		}
 		*s = strings.Clone(*s) // it may be a slice of a large frame

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/cacheusage/cacheusage/e2e/internal/harness"
 )
 
@@ -95,15 +97,8 @@ func table(rows ...string) (string, error) {
 func row(label string, tokens harness.Tokens, cost float64) string {
 	cells := []string{fmt.Sprintf("%-20s", label)}
 	for _, n := range tokens {
-		cells = append(cells, grouped(n))
+		cells = append(cells, humanize.Comma(n))
 	}
 	return fmt.Sprintf("%s\t$%.6f\t", strings.Join(cells, "\t"), cost)
 }
 
-// grouped writes a count with commas between its thousands.
-func grouped(n int64) string {
-	if n > -1000 && n < 1000 {
-		return fmt.Sprint(n)
-	}
-	return fmt.Sprintf("%s,%03d", grouped(n/1000), max(n, -n)%1000)
-}
