@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"github.com/cacheusage/cacheusage/internal/merge"
 	"github.com/cacheusage/cacheusage/internal/once"
 	"github.com/cacheusage/cacheusage/internal/usage"
 )
@@ -15,15 +14,10 @@ func rank(item *Item, traits once.Traits) uint64 {
 	details := when[uint64](call.Tier != "", 1) + when[uint64](cost.Speed != "", 1) + when[uint64](cost.Region != "", 1) +
 		when[uint64](call.Searches > 0, 1) + when[uint64](call.Refusal != "", 1) + when[uint64](len(call.Parts) > 0, 1)
 	const assumptions = usage.RegionAssumed | usage.ProviderAssumed | usage.TierAssumed | usage.CompactionUncached
-	output, early := cost.Tokens.Outputs(), int64(merge.MaxEarlyOutput)
-	if traits&once.Loose != 0 {
-		early *= 2 // it may have added the first frame's count to the last's
-	}
 	return when(traits&once.Priced != 0, PricedRank) |
 		when[uint64](traits&once.Agent == 0, 1<<62) |
 		when[uint64](call.HasBilled, 1<<61) |
 		when[uint64](!cost.Notes.Has(usage.PartialStream), 1<<60) |
-		when[uint64](output > early, 1<<59) |
 		uint64(min(cost.Split, usage.Derived))<<57 |
 		when[uint64](cost.Tokens.Reads()+cost.Tokens.Writes() > 0, 1<<56) |
 		uint64(min(cost.Tokens.Prompt(), 1<<32-1))<<24 |
@@ -31,6 +25,6 @@ func rank(item *Item, traits once.Traits) uint64 {
 		when[uint64](traits&once.Loose == 0, 1<<20) |
 		when[uint64](!cost.Notes.Has(assumptions), 1<<19) |
 		when[uint64](cost.Split == usage.Reported, 1<<18) |
-		uint64(min(output, 1<<17-1))<<1 |
+		uint64(min(cost.Tokens.Outputs(), 1<<17-1))<<1 |
 		when[uint64](item.seen, 1)
 }

@@ -100,13 +100,13 @@ func (s *Stream) addFacts(f *Facts) {
 	}
 }
 
-// MaxEarlyOutput is the most output that a bare usage object can have and be taken for a first frame.
-const MaxEarlyOutput = 8
+// maxEarlyOutput is the most output that a bare usage object can have and be taken for a first frame.
+const maxEarlyOutput = 8
 
 // FillCounts takes the counts that the stream lacks from weaker evidence.
 // The output count of a stream that never closed is only an early one, so it yields.
 func (s *Stream) FillCounts(weaker *Counts) {
-	if early := s.values[Output]; s.lone && s.Has(Output) && early <= MaxEarlyOutput && weaker.values[Output] > 2*early {
+	if early := s.values[Output]; s.lone && s.Has(Output) && early <= maxEarlyOutput && weaker.values[Output] > 2*early {
 		s.open = true
 	}
 	if s.open && weaker.Has(Output) && weaker.values[Output] >= s.values[Output]+s.values[Thoughts] {

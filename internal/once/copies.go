@@ -5,31 +5,43 @@ const notCopies = Agent | rollup | Free
 
 // findCopies groups the nodes that are one call, by their ids and then by their counts.
 func (l *Ledger) findCopies(records []Record) {
-	for _, i := range l.fresh {
-		n := l.nodes.at(l.refs[i])
-		for _, id := range records[i].IDs {
-			if id == 0 || n == nil || n.is(Free) {
-				continue
-			}
-			if at := l.ids.at(l.ids.find(id)); at != nil {
-				if other := l.nodes.at(*at); other != nil && l.sameByID(n, other) {
-					l.join(n, other)
-				} else if other != nil && n.is(Agent|rollup) {
-					continue
-				}
-			}
-			*l.ids.put(id) = n.self
-		}
-	}
+	l.matchIDs(records, false)
 	// Siblings are never copies for being alike, so a parent pairs with one child at most: the one
 	// with its id, else one already marked a duplicate, else any whose counts agree.
 	l.pair(func(k link) bool { return l.root(k.child) == l.root(k.parent) })
 	l.pair(func(k link) bool { return k.child.is(Witness) && k.agrees() })
 	l.pair(link.agrees)
+	l.matchIDs(records, true)
+}
+
+// matchIDs joins the agents and roll-ups, or else the plain calls, to the nodes that have their ids.
+// A plain call then has the id from here on.
+func (l *Ledger) matchIDs(records []Record, sums bool) {
+	for _, i := range l.fresh {
+		n := l.nodes.at(l.refs[i])
+		if n == nil || n.is(Free) || n.is(Agent|rollup) != sums {
+			continue
+		}
+		for _, id := range records[i].IDs {
+			if id == 0 {
+				continue
+			}
+			var other *node
+			if at := l.ids.at(l.ids.find(id)); at != nil {
+				other = l.nodes.at(*at)
+			}
+			if other != nil && l.sameByID(n, other) {
+				l.join(n, other)
+			}
+			if other == nil || !sums {
+				*l.ids.put(id) = n.self
+			}
+		}
+	}
 }
 
 // sameByID reports whether two nodes with one id are copies. An agent, or a call that is the sum of
-// several model requests, may have the id of its last one, and then stands above it or has other counts.
+// several model requests, may have the id of its last one, which has a smaller prompt or stands below it.
 func (l *Ledger) sameByID(a, b *node) bool {
 	if a.is(Agent | rollup) {
 		a, b = b, a
@@ -37,7 +49,7 @@ func (l *Ledger) sameByID(a, b *node) bool {
 	switch {
 	case a.is(notCopies) || b.is(Free) || b.is(Agent) && b.is(rollup):
 		return false
-	case b.is(Agent|rollup) && !(link{a, b}).agrees():
+	case (b.is(Agent) || b.is(rollup) && l.root(a).is(inRollup)) && !agree(&a.counts, &b.counts, true):
 		return false
 	}
 	for depth := 0; b.is(rollup) && a != nil && depth <= MaxDepth; a, depth = l.nodes.at(a.up), depth+1 {
@@ -89,5 +101,5 @@ func (l *Ledger) join(a, b *node) {
 		a, b = b, a
 	}
 	a.group = b.self
-	b.traits |= a.traits & (paid | held | summed)
+	b.traits |= a.traits & (paid | held | summed | inRollup)
 }

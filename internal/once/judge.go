@@ -84,9 +84,9 @@ func (l *Ledger) sheltered(n *node) bool {
 	for depth := 0; above != nil && depth < MaxDepth; depth++ {
 		switch {
 		case !above.is(Agent|rollup) || above.counts.empty() || above.is(Free):
-		case !above.is(judged) && above.stands() && below.is(part):
+		case below.is(part) && !above.is(judged) && above.stands():
 			return true
-		case l.root(above).is(paid) && !n.apart(above):
+		case l.root(above).is(paid) && !n.apart(above) && (below.is(part) || above.verdict != Duplicate):
 			return true
 		}
 		below, above = above, l.nodes.at(above.up)

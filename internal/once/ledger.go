@@ -45,15 +45,16 @@ type node struct {
 
 // What the ledger finds out about a node.
 const (
-	rollup  Traits = firstStateTrait << iota // it repeats the usage below it
-	part                                     // its usage is in that of the node above it
-	named                                    // it has its model from a priced copy below it
-	covered                                  // a roll-up with something priced below it
-	paired                                   // it has a copy among its children
-	paid                                     // at a root: a priced record stands for the group
-	held                                     // at a root: an unpriced one does
-	summed                                   // at a root: the calls below a member stand for the group
-	judged                                   // its verdict was given in an earlier batch
+	rollup   Traits = firstStateTrait << iota // it repeats the usage below it
+	part                                      // its usage is in that of the node above it
+	named                                     // it has its model from a priced copy below it
+	covered                                   // a roll-up with something priced below it
+	paired                                    // it has a copy among its children
+	paid                                      // at a root: a priced record stands for the group
+	held                                      // at a root: an unpriced one does
+	inRollup                                  // at a root: a member is a part
+	summed                                    // at a root: the calls below a member stand for the group
+	judged                                    // its verdict was given in an earlier batch
 )
 
 func (n *node) is(traits Traits) bool { return n.traits&traits != 0 }

@@ -17,7 +17,7 @@ func (k link) isPart() bool {
 	}
 	// Some of its calls may be late or lost, so the sum need not fit. But a call to another model,
 	// made by a tool, does not show that the agent's own calls are reported.
-	return parent.model == child.model || parent.model == 0 || child.model == 0 ||
+	return !parent.is(Priced) || parent.model == child.model || child.model == 0 ||
 		parent.children > 1 && parent.counts.Output == parent.below.Output
 }
 
@@ -31,6 +31,7 @@ func (l *Ledger) findRollups() {
 			k.parent.traits |= Witness
 		} else if k.isPart() {
 			k.child.traits, k.parent.traits = k.child.traits|part, k.parent.traits|rollup
+			l.root(k.child).traits |= inRollup
 		}
 	}
 	for _, k := range l.links {
@@ -42,7 +43,7 @@ func (l *Ledger) findRollups() {
 
 // name gives a call's model to the copies above it that know it only by an alias.
 func (l *Ledger) name(k link) {
-	for k.parent != nil && k.child.is(Priced|named) && !k.parent.is(Priced|named|Agent) && k.agrees() {
+	for k.parent != nil && k.child.is(Priced|named) && !k.parent.is(Priced|named|Agent) && k.parent.model != 0 && k.agrees() {
 		k.parent.traits, k.parent.model = k.parent.traits|named, k.child.model
 		k = link{k.parent, l.nodes.at(k.parent.up)}
 	}

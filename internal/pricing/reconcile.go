@@ -3,6 +3,7 @@ package pricing
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/cacheusage/cacheusage/internal/usage"
 )
@@ -37,12 +38,21 @@ func (p *Pricer) fit(call *usage.Call, stated float64) bool {
 		return false
 	}
 	gap, open := stated-cost.Total, call.Tokens[usage.CacheWrite]
-	long, fits := wholeSteps(gap, (cost.Max-cost.Total)/float64(open), open)
+	step := max(cost.Max-cost.Total, 0) / float64(max(open, 1))
+	long, fits := wholeSteps(gap, step, open)
 	if !fits && call.Searches == 0 {
 		fee, _ := p.Quote(call, &terms).Rate(WebSearch)
-		call.Searches, fits = wholeSteps(gap, fee, maxSearches)
+		// With searches the writes are all of one TTL, and the one that was asked for goes first.
+		longs := []int64{0, open}
+		if usage.Bucket(call.TTL) == usage.CacheWrite1h {
+			slices.Reverse(longs)
+		}
+		for i := 0; i < len(longs) && !fits; i++ {
+			long = longs[i]
+			call.Searches, fits = wholeSteps(gap-float64(long)*step, fee, maxSearches)
+		}
 	}
-	if fits && open > 0 && cost.Max > cost.Total {
+	if fits && open > 0 && step > 0 {
 		call.Tokens.SetWrites(&usage.Tokens{usage.CacheWrite5m: open - long, usage.CacheWrite1h: long})
 		call.Split = usage.Derived
 	}

@@ -173,10 +173,10 @@ scenarios:
       - {parent: 1, attributes: *tool, want: *priced}
       - {parent: 1, attributes: *tool, want: *priced}
       - {parent: 1, attributes: *embedding, want: *priced}
-  - name: another model's call does not hide an agent that has no price
+  - name: an embedding does not hide an agent that has no price
     records:
       - {attributes: {<<: *agent, gen_ai.request.model: unlisted}, want: {status: unpriced, tokens.uncached: 2000}}
-      - {parent: 1, attributes: *tool, want: *priced}
+      - {parent: 1, attributes: *embedding, want: *priced}
       - {attributes: {<<: *agent, gen_ai.request.model: ""}, want: {status: unpriced}}
       - {parent: 3, attributes: *embedding, want: *priced}
   - name: a response that is first seen with no tokens does not hide its cost
@@ -205,3 +205,29 @@ scenarios:
       - {attributes: {<<: [*two, *id]}, want: *duplicate}
       - {parent: 2, attributes: *call, want: *priced}
       - {parent: 2, attributes: {<<: [*call, *id]}, want: *duplicate}
+  - name: a short answer's copy with the cache counts wins
+    records:
+      - {attributes: {<<: *call, gen_ai.usage.output_tokens: 12}, want: *duplicate}
+      - {parent: 1, scope: opentelemetry.instrumentation.anthropic, attributes: {<<: *merged, gen_ai.usage.output_tokens: 12}, want: *priced}
+  - name: an inner agent goes by an alias
+    batches:
+      - [{id: 3, parent: 2, attributes: *call, want: *priced}, {id: 4, parent: 2, attributes: *call, want: *priced}, {id: 5, parent: 2, attributes: *tool, want: *priced}]
+      - [{id: 2, parent: 1, attributes: {<<: *agent, gen_ai.request.model: prod}, want: *duplicate}, {id: 1, attributes: *agent, want: *duplicate}]
+  - name: wrappers with no model may hold an agent's own calls
+    records:
+      - {attributes: *agent, want: *duplicate}
+      - {parent: 1, attributes: {<<: *two, gen_ai.request.model: "", gen_ai.usage.output_tokens: 100}, want: *duplicate}
+      - {parent: 2, attributes: {<<: *tool, gen_ai.usage.input_tokens: 2000}, want: *priced}
+  - name: an agent that is a copy does not stand for its tool's call
+    batches:
+      - [{trace: 2, id: 1, attributes: {<<: [*two, *id]}, want: *priced}]
+      - [{id: 2, parent: 1, attributes: *tool, want: *priced}, {id: 1, attributes: {<<: [*agent, *id]}, want: *duplicate}]
+  - name: a sum's own id makes a copy of a stream that was cut short
+    batches:
+      - [{attributes: {<<: [*two, *id]}, want: *duplicate}, {parent: 1, attributes: *call, want: *priced}, {parent: 1, attributes: *call, want: *priced}]
+      - [{trace: 2, attributes: {<<: [*two, *id], gen_ai.usage.output_tokens: 1}, want: *duplicate}]
+  - name: an agent between two copies does not part them
+    records:
+      - {trace: 1, attributes: {<<: [*call, *id]}, want: *priced}
+      - {trace: 2, attributes: {<<: [*call, *id], gen_ai.operation.name: invoke_agent}, want: *duplicate}
+      - {trace: 3, attributes: {<<: [*call, *id], gen_ai.usage.output_tokens: 1}, want: *duplicate}

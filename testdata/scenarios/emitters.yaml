@@ -33,6 +33,8 @@ scenarios:
     records:
       - {attributes: {<<: *code, cost_usd: 0.01947}, want: {cost.total: 0.01947, call.region: us, tokens.cache_write_1h: 2000, split: derived}}
       - {attributes: {<<: *code, cost_usd: 0.0447}, want: {cost.total: 0.0447, call.web_searches: 3, call.region: null, split: derived}}
+      - {attributes: {<<: *code, cost_usd: 0.0292}, want: {cost.total: 0.0292, call.web_searches: 1, tokens.cache_write_1h: 3000}}
+      - {attributes: {<<: *code, cache_creation_tokens: 20000, cache_ttl: 1h, cost_usd: 0.0972}, want: {call.web_searches: 1, tokens.cache_write_1h: 20000}}
       - {attributes: {<<: *code, cache_creation_1h_tokens: 2000, cache_creation_5m_tokens: 1000, cost_usd: 0.02947}, want: {cost.total: 0.02947, call.web_searches: 1, call.region: us, split: reported}}
       - {attributes: {<<: *code, cache_creation_tokens: 0, cost_usd: 0.0272}, want: {cost.total: 0.0272, call.web_searches: 2, split: null}}
       - {attributes: {<<: *code, cache_creation_tokens: 0, cost_usd: 0.0108}, want: {cost.total: 0.0072, call.web_searches: null, call.region: null}}

@@ -18,10 +18,26 @@ import (
 
 // upstreamCost is one line of what npm/costs.ts prints.
 type upstreamCost struct {
-	Provider, Model, Tier               string
-	At                                  time.Time
+	workload
+	Tier string
+	At   time.Time
+	Cost float64
+}
+
+type workload struct {
+	Provider, Model                     string
 	Uncached, Read, Write, Long, Output int64
-	Cost                                float64
+}
+
+// tierHoldsLater reports whether upstream charges the standard cost for a tier at this date,
+// and at a later one the same multiple of it as we do.
+func (u *upstreamCost) tierHoldsLater(ours float64, all []upstreamCost) bool {
+	standard := func(at time.Time) float64 {
+		return all[slices.IndexFunc(all, func(o upstreamCost) bool { return o.Tier == "" && o.At.Equal(at) })].Cost
+	}
+	return u.Cost == standard(u.At) && slices.ContainsFunc(all, func(later upstreamCost) bool {
+		return later.Tier == u.Tier && later.At.After(u.At) && math.Abs(later.Cost/standard(later.At)-ours/u.Cost) <= 1e-7
+	})
 }
 
 // price returns our cost of the same call, and the row that it came from.
@@ -40,11 +56,11 @@ func same(cost *pricing.Cost, theirs float64) bool {
 }
 
 // ruleFor names the rule of docs/prices.md by which the imported figures alone give another cost, or "".
-func (u *upstreamCost) ruleFor(cost *pricing.Cost, row *pricing.Model) string {
+func (u *upstreamCost) ruleFor(cost *pricing.Cost, row *pricing.Model, alike []upstreamCost) string {
 	switch {
 	case row == nil:
 		return ""
-	case cost.Priced && u.Tier != "" && u.At.Before(time.Date(2026, 10, 14, 0, 0, 0, 0, time.UTC)):
+	case cost.Priced && u.Tier != "" && u.tierHoldsLater(cost.Total, alike):
 		return "rule: a tier holds before the day on which upstream verified it"
 	case cost.Priced && row.Regions != nil && strings.HasPrefix(u.Model, "global."):
 		return "rule: Bedrock's global rate follows the dates of the regional one"
@@ -80,10 +96,15 @@ func TestAgreesWithUpstream(t *testing.T) {
 	file, err := os.Open(path)
 	require.NoError(t, err)
 	defer func() { require.NoError(t, file.Close()) }()
-	outcomes, faults := map[string]int{}, 0
-	for decoder := json.NewDecoder(file); decoder.More() && faults < 20; {
+	var costs []upstreamCost
+	byWorkload := map[workload][]upstreamCost{}
+	for decoder := json.NewDecoder(file); decoder.More(); {
 		var u upstreamCost
 		require.NoError(t, decoder.Decode(&u))
+		costs, byWorkload[u.workload] = append(costs, u), append(byWorkload[u.workload], u)
+	}
+	outcomes := map[string]int{}
+	for _, u := range costs {
 		ours, row := u.price(shipped)
 		plain, plainRow := u.price(bare)
 		outcome := "the same"
@@ -92,12 +113,11 @@ func TestAgreesWithUpstream(t *testing.T) {
 		case row != nil && row.Source != "" && (ours.Priced != plain.Priced || ours.Total != plain.Total):
 			outcome = "an overlay row"
 		case ours.Priced == plain.Priced && ours.Total == plain.Total:
-			outcome = u.ruleFor(&plain, plainRow)
+			outcome = u.ruleFor(&plain, plainRow, byWorkload[u.workload])
 		default:
 			outcome = ""
 		}
-		if outcomes[outcome]++; outcome == "" {
-			faults++
+		if outcomes[outcome]++; outcome == "" && outcomes[outcome] <= 20 {
 			t.Errorf("%+v: ours is %v (%s, notes %b)", u, ours.Total, ours.Label, ours.Notes)
 		}
 	}
