@@ -32,7 +32,8 @@ func (c *configFlags) engine(ctx context.Context, reprice bool) (*engine.Engine,
 			return nil, fmt.Errorf("%s: %w", c.path, err)
 		}
 	}
-	config.Reprice = config.Reprice || reprice
+	// Only reprice writes attributes, which is all that breakdown is about.
+	config.Reprice, config.Breakdown = config.Reprice || reprice, config.Breakdown || !reprice
 	return engine.New(config)
 }
 

@@ -89,6 +89,13 @@ func TestStoredCostsAreReportedAsTheyAre(t *testing.T) {
 	assert.InDelta(t, 0.003+0.0025, w.report("--config", "collector.yaml").Total, 1e-12)
 }
 
+func TestAReportIsItemizedWithoutBreakdown(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("data/a", line(t, traces(t, span{id: 1, attributes: call(0)})))
+	w.write("collector.yaml", []byte("processors: {cache_usage: {breakdown: false}}"))
+	assert.Equal(t, map[string]float64{"uncached": 0.002, "output": 0.001}, w.report("--config", "collector.yaml").Cost)
+}
+
 func TestACallInSeveralSignalsCountsOnce(t *testing.T) {
 	for emitter, want := range map[string]spend{
 		"claude-code": {Calls: 1, Total: 0.06711},

@@ -64,6 +64,7 @@ func (e *Engine) NewBatch() *Batch {
 	}
 	if catalog := e.Catalog(); b.pricer == nil || b.pricer.Catalog() != catalog {
 		b.pricer = pricing.NewPricer(catalog)
+		b.pricer.TotalOnly = !e.config.Breakdown && e.backends == 0
 	}
 	return b
 }

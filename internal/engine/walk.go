@@ -27,12 +27,14 @@ func (b *Batch) ReadTraces(traces ptrace.Traces) {
 	for _, rs := range traces.ResourceSpans().All() {
 		for _, ss := range rs.ScopeSpans().All() {
 			s := b.enterScope(rs.Resource(), ss.Scope())
+			item := -1
 			for _, span := range ss.Spans().All() {
 				if id := span.TraceID(); id != traceID {
 					traceID, trace = id, once.TraceKey(id)
 				}
-				key, parent, item := trace.Span(span.SpanID()), trace.Span(span.ParentSpanID()), -1
-				if table.MayHoldUsage(span.Attributes()) || span.Events().Len() > 0 || b.Observe != nil {
+				key, parent := trace.Span(span.SpanID()), trace.Span(span.ParentSpanID())
+				// In one scope a call mostly follows a call, and then the sieve would only cost time.
+				if item >= 0 || table.MayHoldUsage(span.Attributes()) || span.Events().Len() > 0 || b.Observe != nil {
 					s.Attributes, s.Name, s.Trace, s.Key, s.Parent = span.Attributes(), span.Name(), trace, key, parent
 					s.Events, s.NumEvents, s.Dropped = span.Events(), span.Events().Len(), span.DroppedEventsCount() > 0
 					s.End = nanos(span.EndTimestamp())

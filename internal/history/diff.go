@@ -80,7 +80,7 @@ type Diff struct {
 // final sets the item to what an entry's record should hold.
 func (h *History) final(i int, item *engine.Item) {
 	e := h.entries.at(i)
-	if e.before.status == usage.Duplicate && h.entries.at(int(e.same)).before.status != usage.Duplicate {
+	if h.befores.at(i).status == usage.Duplicate && h.befores.at(int(e.same)).status != usage.Duplicate {
 		h.load(i, item)
 		return
 	}
@@ -95,7 +95,7 @@ func (h *History) Diff() *Diff {
 	for i := range h.entries.len {
 		e := h.entries.at(i)
 		h.final(i, &item)
-		if e.changed = h.summarize(&item.Result) != e.before && (!item.Kept || int(e.same) != i); !e.changed {
+		if e.changed = h.summarize(&item.Result) != *h.befores.at(i) && (!item.Kept || int(e.same) != i); !e.changed {
 			continue
 		}
 		if name := h.Files[e.file].Name; len(d.Files) == 0 || d.Files[len(d.Files)-1] != name {
@@ -109,21 +109,21 @@ func (h *History) Diff() *Diff {
 	for i := range h.entries.len {
 		e := h.entries.at(i)
 		changed := e.changed || changedCopy[uint32(i)]
-		if int(e.same) != i || !changed && e.before.status == usage.Duplicate {
+		if int(e.same) != i || !changed && h.befores.at(i).status == usage.Duplicate {
 			continue
 		}
 		h.load(i, &item)
 		after := h.summarize(&item.Result)
 		key := Group{Change: Unchanged, Model: item.Cost.Model}
 		if changed {
-			key.Change, key.Cause = classify(e.before, after)
+			key.Change, key.Cause = classify(*h.befores.at(i), after)
 			d.Changed++
 		}
 		if groups[key] == nil {
 			groups[key] = new(key)
 		}
 		g := groups[key]
-		g.Records, g.Before, g.After = g.Records+1, g.Before+e.before.total, g.After+after.total
+		g.Records, g.Before, g.After = g.Records+1, g.Before+h.befores.at(i).total, g.After+after.total
 		d.count(&item)
 	}
 	for _, g := range slices.SortedFunc(maps.Values(groups), func(a, b *Group) int {

@@ -39,8 +39,9 @@ type History struct {
 	options Options
 	batch   *engine.Batch
 	entries list[entry]
-	spans   list[span] // those without usage; dropped once they are settled
-	facts   list[fact] // one for each entry; dropped likewise
+	spans   list[span]    // those without usage; dropped once they are settled
+	facts   list[fact]    // one for each entry; dropped likewise
+	befores list[summary] // of each entry as it is stored; not kept for a report
 	store   store
 	opened  engine.Item
 	labels  dictionary[string]
@@ -50,7 +51,6 @@ type History struct {
 type entry struct {
 	item       packed
 	start      int64
-	before     summary  // as it is stored
 	thread     once.Key // calls with one thread extend one prompt
 	file, line uint32
 	labels     uint32

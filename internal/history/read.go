@@ -32,6 +32,7 @@ var readings = sync.Pool{New: func() any { return new(reading) }}
 type record struct {
 	entry
 	fact
+	before summary
 	labels string
 }
 
@@ -59,6 +60,9 @@ func (h *History) read() error {
 			rec.entry.labels = h.labels.number(rec.labels, strings.Clone)
 			h.entries.add(rec.entry)
 			h.facts.add(rec.fact)
+			if !h.options.Report {
+				h.befores.add(rec.before)
+			}
 		}
 		for _, s := range r.spans {
 			h.spans.add(s)

@@ -114,7 +114,7 @@ func (t *tally) part(offer *Offer, tokens *usage.Tokens, refusal string) *card {
 		}
 		bucket := usage.Bucket(b)
 		t.charge(c, Item(b), n)
-		if bucket.WithoutCache() != bucket {
+		if !t.pricer.TotalOnly && bucket.WithoutCache() != bucket {
 			t.savings = t.savings.Add(c.saved[b].Mul64(uint64(n)))
 		}
 		if bucket.IsWrite() && c.dearest != 0 && (len(t.call.Parts) > 0 || !t.call.Split.IsEvidence()) {
@@ -248,7 +248,9 @@ func (t *tally) settle(c *card) {
 	default:
 		for used := t.used; used != 0; used &= used - 1 {
 			item := bits.TrailingZeros32(uint32(used))
-			total, cost.Items[item] = t.items[item].Add(total), m.dollars(t.items[item])
+			if total = t.items[item].Add(total); !t.pricer.TotalOnly {
+				cost.Items[item] = m.dollars(t.items[item])
+			}
 		}
 		cost.Label, cost.Savings = c.label, m.dollars(t.savings)
 		if cost.HasMax = cost.Split == usage.Assumed || cost.Split == usage.Apportioned; cost.HasMax {

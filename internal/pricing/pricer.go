@@ -12,6 +12,9 @@ const maxOffers = 4096
 
 // Pricer prices calls from one catalog, and remembers its lookups. It is for one goroutine.
 type Pricer struct {
+	// TotalOnly leaves the Items and the Savings of a Cost at 0, which halves the arithmetic.
+	TotalOnly bool
+
 	catalog *Catalog
 	offers  map[usage.Identity]*Offer
 	recent  map[string]*Offer // the last one for each model id
