@@ -28,9 +28,10 @@ const (
 )
 
 func main() {
+	var ballast []byte
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(gcPercent)
-		defer runtime.KeepAlive(make([]byte, ballastBytes))
+		ballast = make([]byte, ballastBytes)
 	}
 	var config configFlags
 	root := &cobra.Command{
@@ -48,6 +49,7 @@ func main() {
 		}
 		os.Exit(1)
 	}
+	runtime.KeepAlive(ballast)
 }
 
 // format is a --format flag.

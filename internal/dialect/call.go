@@ -110,9 +110,10 @@ func (r *Reader) fillFacts() (tierRequested bool) {
 	if all.Tier = cmp.Or(all.Tier, r.text(roleTier)); all.Tier == "" {
 		all.Tier, tierRequested = cmp.Or(r.text(roleRequestTier), requestedTier(r.text(roleRequest))), true
 	}
-	if r.emitter.family == claudeCode {
+	switch r.emitter.family {
+	case claudeCode:
 		all.Speed = cmp.Or(all.Speed, r.text(roleSpeed))
-	} else if r.emitter.family == codex {
+	case codex:
 		all.Tier = cmp.Or(all.Tier, r.text(rolePlainTier))
 	}
 	if all.StopReason == "" {
