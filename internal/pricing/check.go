@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/text/width"
 )
 
 // maxNumber bounds a rate or a multiplier.
@@ -77,6 +79,8 @@ func (m *Model) check() error {
 		return errors.New("needs an id")
 	case m.Provider == "":
 		return errors.New("needs a provider, such as anthropic or openai")
+	case width.Fold.String(m.Provider+m.ID) != m.Provider+m.ID:
+		return fmt.Errorf("%s %s has full-width letters, which no telemetry would match", m.Provider, m.ID)
 	case m.Long != nil && (m.Long.Above < 0 || m.Long.Above == 0 && len(m.Long.Rates) > 0):
 		return at(errors.New("needs above, a prompt size in tokens"), "long")
 	}

@@ -29,6 +29,7 @@ func TestBadConfigNamesTheKey(t *testing.T) {
 		`prices: {models: [{provider: bedrock, id: us.anthropic.claude-sonnet-4-6, rates: {input: 1}}]}`: "names a region",
 		`prices: {models: [{provider: Antropic, id: claude-sonnet-5, rates: {input: 1}}]}`:               `provider: "antropic" is not a known provider: write anthropic`,
 		`prices: {models: [{provider: opneai, id: gpt-5, rates: {input: 1}}]}`:                           "write openai",
+		`prices: {models: [{provider: ａｎｔｈｒｏｐｉｃ, id: a, rates: {input: 1}}]}`:                            "has full-width letters",
 
 		`prices: {file: /no/such/file}`:                              "prices::file: open /no/such/file",
 		`prices: {aliases: {a: nothing}}`:                            "prices::aliases::a",

@@ -101,4 +101,3 @@ func row(label string, tokens harness.Tokens, cost float64) string {
 	}
 	return fmt.Sprintf("%s\t$%.6f\t", strings.Join(cells, "\t"), cost)
 }
-
