@@ -5,14 +5,11 @@ import (
 	"fmt"
 	"io"
 	"log"
-	"math/rand/v2"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"os/exec"
 	"time"
-
-	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"github.com/cacheusage/cacheusage/bench/internal/outcome"
 )
@@ -24,8 +21,8 @@ exporters: {otlp_http: {endpoint: "%s", sending_queue: {enabled: false}}}
 service: {pipelines: {traces: {receivers: [otlp], processors: [%s], exporters: [otlp_http]}}, telemetry: {metrics: {level: none}}}
 `
 
-// throughCollector starts the built collector on loopback, and returns the side that sends to it.
-func throughCollector(binary, processors string) (s side, stop func()) {
+// throughCollector starts the built collector on loopback, and returns the side that sends it this batch.
+func throughCollector(binary, processors string, encoded []byte) (s side, stop func()) {
 	sink := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { _, _ = io.Copy(io.Discard, r.Body) }))
 	probe := must(net.Listen("tcp", "127.0.0.1:0"))
 	address := probe.Addr().String()
@@ -44,14 +41,7 @@ func throughCollector(binary, processors string) (s side, stop func()) {
 		}
 		time.Sleep(50 * time.Millisecond)
 	}
-	const size = 500
-	encoded := batch(size, func(n int, span ptrace.Span, random *rand.Rand) {
-		if n%10 == 0 {
-			callWithAttributes(n, span, random)
-		} else {
-			otherSpan(n, span, random)
-		}
-	})
+	size := spansOf(decodeTraces(encoded)).Len()
 	send := func() (func(), int) {
 		body := fresh(encoded)
 		return func() {

@@ -130,13 +130,25 @@ func dialects(ours func(ptrace.Traces)) {
 	}
 }
 
-func inCollector(func(ptrace.Traces)) {
-	with, stopWith := throughCollector(*collector, "cache_usage")
+func inCollector(ours func(ptrace.Traces)) {
+	mixed := batch(500, func(n int, span ptrace.Span, random *rand.Rand) {
+		if n%10 == 0 {
+			callWithAttributes(n, span, random)
+		} else {
+			otherSpan(n, span, random)
+		}
+	})
+	costed := decodeTraces(mixed)
+	ours(costed)
+	with, stopWith := throughCollector(*collector, "cache_usage", mixed)
 	defer stopWith()
-	without, stopWithout := throughCollector(*collector, "")
+	without, stopWithout := throughCollector(*collector, "", mixed)
 	defer stopWithout()
-	ns := race(with, without)
+	carrying, stopCarrying := throughCollector(*collector, "", must((&ptrace.ProtoMarshaler{}).MarshalTraces(costed)))
+	defer stopCarrying()
+	ns := race(with, without, carrying)
 	show("Collector, 10% calls: throughput over that without us", ns[1]/ns[0], "x", ">=", 0.95, times(ns, 0, 1))
+	show("The same for one that only passes costed spans on", ns[1]/ns[2], "x", ">=", 0.95, times(ns, 2, 1))
 }
 
 func twoGoroutines(ours func(ptrace.Traces)) {
