@@ -30,6 +30,9 @@ func (r *Reader) Kind() Kind {
 	return kind
 }
 
+// CodingAgent returns a number for the coding agent that made the record, or 0.
+func (r *Reader) CodingAgent() uint8 { return uint8(r.emitter.family) }
+
 // Traits are what counting once needs to know of a record besides its counts.
 type Traits struct {
 	ResponseID, RequestID string
@@ -38,7 +41,6 @@ type Traits struct {
 	Agent                 bool   // its usage is that of a whole run
 	Repeats               bool   // its emitter always reports the same usage on other records
 	LooseOutput           bool
-	CodingAgent           uint8 // which one, or 0
 	ClaudeCode            bool
 	WrapsClaudeCode       bool // an agent span that is the call, unless Claude Code reports them too
 }
@@ -60,7 +62,6 @@ func (r *Reader) Traits() Traits {
 	if !t.ClaudeCode && t.RequestID != "" && r.hits[r.facts[roleRequestID]-1].key.name == "request_id" {
 		t.RequestID = ""
 	}
-	t.CodingAgent = uint8(r.emitter.family)
 	t.Repeats = t.Agent && r.emitter.reportsCalls || r.emitter.repeats != "" && r.emitter.repeats == t.Event
 	t.WrapsClaudeCode = r.emitter.agentIsCall
 	return t

@@ -20,6 +20,9 @@ type writes struct {
 	open        bool // its split may be replaced
 }
 
+// lends reports whether the record is a duplicate with a split that counted ones can take.
+func (w writes) lends() bool { return !w.counted && w.split.IsEvidence() }
+
 func (s *settler) readWrites() {
 	s.writes = s.writes[:0]
 	for r, i := range s.members {
@@ -53,7 +56,7 @@ func (s *settler) setSplit(r int, long int64, split usage.Split) {
 func (s *settler) borrowSplits() {
 	copies, below := map[uint32]writes{}, map[int]writes{}
 	for r, w := range s.writes {
-		if w.counted || !w.split.IsEvidence() {
+		if !w.lends() {
 			continue
 		}
 		copies[s.ledger.Group(s.records[r].Key)] = w
@@ -84,18 +87,15 @@ type share struct {
 
 // apportion shares each roll-up's 1h total among the calls below it that have only a write total.
 func (s *settler) apportion() {
-	calls, depths := map[int][]share{}, map[int]int{}
-	rollups := map[int]writes{}
-	for r, w := range s.writes {
-		if !w.counted && w.split.IsEvidence() {
-			rollups[r] = w
-		}
+	if !slices.ContainsFunc(s.writes, writes.lends) {
+		return
 	}
-	for r := 0; r < len(s.records) && len(rollups) > 0; r++ {
+	calls, depths := map[int][]share{}, map[int]int{}
+	for r := range s.records {
 		counted, subagent := s.writes[r].counted, false
 		for _, above := range s.tree.ancestors(&s.records[r]) {
-			if _, isRollup := rollups[int(above.record)]; isRollup && counted {
-				calls[int(above.record)] = append(calls[int(above.record)], share{record: r, subagent: subagent})
+			if a := int(above.record); a >= 0 && counted && s.writes[a].lends() {
+				calls[a] = append(calls[a], share{record: r, subagent: subagent})
 			}
 			subagent = subagent || above.kind >= dialect.Agent
 			depths[r]++
@@ -104,8 +104,8 @@ func (s *settler) apportion() {
 	fitted := map[once.Key]bool{}
 	// The innermost roll-up knows its calls best, so it goes first.
 	for _, r := range slices.SortedFunc(maps.Keys(calls), func(a, b int) int { return cmp.Or(depths[b]-depths[a], a-b) }) {
-		if shared, exact := s.shareOut(rollups[r], calls[r]); shared {
-			trace := s.facts.at(s.members[r]).Trace
+		if shared, exact := s.shareOut(s.writes[r], calls[r]); shared {
+			trace := s.records[r].Trace
 			soFar, seen := fitted[trace]
 			fitted[trace] = exact && (soFar || !seen)
 		}
@@ -153,7 +153,7 @@ func (s *settler) shareOut(rollup writes, calls []share) (shared, exact bool) {
 	for _, lane := range lanes {
 		slices.SortStableFunc(lane, func(a, b share) int {
 			return cmp.Or(cmp.Compare(s.entries.at(s.members[a.record]).start, s.entries.at(s.members[b.record]).start),
-				cmp.Compare(s.records[a.record].Key-s.facts.at(s.members[a.record]).Trace, s.records[b.record].Key-s.facts.at(s.members[b.record]).Trace))
+				cmp.Compare(s.records[a.record].Key-s.records[a.record].Trace, s.records[b.record].Key-s.records[b.record].Trace))
 		})
 		taken, whole := divide(budget, lane)
 		budget, exact = budget-taken, exact && (taken == 0 || whole)

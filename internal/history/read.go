@@ -165,7 +165,7 @@ func (h *History) describe(batch *engine.Batch, s *engine.Source, index int, sig
 		entry: entry{start: s.Start, signal: signal},
 		fact: fact{
 			Record: batch.Records[index], seconds: uint16(min(max(s.End-s.Start, 0)/int64(time.Second)+1, math.MaxUint16)),
-			kind: batch.Reader().Kind(), codingAgent: batch.Reader().Traits().CodingAgent,
+			kind: batch.Reader().Kind(), codingAgent: batch.Reader().CodingAgent(),
 			stored: item.Before, revivable: item.Revivable,
 		},
 	}

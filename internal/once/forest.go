@@ -16,14 +16,10 @@ func (l *Ledger) connect(records []Record, edges []Edge) {
 		*l.edges.put(s.Key) = s.Parent
 	}
 	for _, s := range l.arrived {
-		if l.waiting.mayHave(s.Key) {
-			l.release(s.Key)
-		}
+		l.release(s.Key)
 	}
 	for _, i := range l.fresh {
-		if l.waiting.mayHave(records[i].Key) {
-			l.release(records[i].Key)
-		}
+		l.release(records[i].Key)
 	}
 	for _, i := range l.fresh {
 		// A record without tokens is no copy of anything, and must not make its agent look like a roll-up.

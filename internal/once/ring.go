@@ -56,10 +56,12 @@ func (x *index) touch(key Key) uint32 {
 	return b.marks
 }
 
-// mayHave is false for most keys that are not there, and never for one that is.
-func (r *ring[V]) mayHave(key Key) bool {
-	b, marks := r.bucket(key)
-	return b.marks&marks == marks
+// candidate returns the key's bucket, or nil for most keys that are not there.
+func (x *index) candidate(key Key) *bucket {
+	if b, marks := x.bucket(key); b.marks&marks == marks {
+		return b
+	}
+	return nil
 }
 
 func (r *ring[V]) entry(at ref) *entry[V] { return &r.entries[int(at)&(len(r.entries)-1)] }
@@ -103,7 +105,7 @@ func (r *ring[V]) seek(link *ref, key Key) *ref {
 
 // find returns the newest entry with this key, or 0.
 func (r *ring[V]) find(key Key) ref {
-	if b, marks := r.bucket(key); b.marks&marks == marks {
+	if b := r.candidate(key); b != nil {
 		if link := r.seek(&b.newest, key); link != nil {
 			return *link
 		}
@@ -113,7 +115,10 @@ func (r *ring[V]) find(key Key) ref {
 
 // take removes every entry with this key, and appends their values to into.
 func (r *ring[V]) take(key Key, into []V) []V {
-	b, _ := r.bucket(key)
+	b := r.candidate(key)
+	if b == nil {
+		return into
+	}
 	for link := r.seek(&b.newest, key); link != nil; link = r.seek(link, key) {
 		e := r.entry(*link)
 		into, *link = append(into, e.value), e.older

@@ -1,7 +1,6 @@
 package pricing
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -21,11 +20,11 @@ func (p *Pricer) Reconcile(call *usage.Call, stated float64) {
 	if p.list == nil {
 		p.list = NewPricer(p.catalog.list)
 	}
-	if p.list.fit(call, stated) {
+	if p.list.fit(call, stated) || call.Region != "" {
 		return
 	}
 	inUS := *call
-	if inUS.Region = cmp.Or(call.Region, "us"); p.list.fit(&inUS, stated) {
+	if inUS.Region = "us"; p.list.fit(&inUS, stated) {
 		*call = inUS
 	}
 }
