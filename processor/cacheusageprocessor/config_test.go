@@ -71,6 +71,7 @@ func TestPriceFileAsPeopleSaveIt(t *testing.T) {
 		"clean":            cleanPrices,
 		"BOM":              "\xef\xbb\xbf" + cleanPrices,
 		"UTF-16":           utf16.String(),
+		"the largest":      cleanPrices + strings.Repeat("#", 16<<20-len(cleanPrices)),
 		"CRLF":             strings.ReplaceAll(cleanPrices, "\n", "\r\n"),
 		"blank lines":      "\n\n" + strings.ReplaceAll(cleanPrices, "\n", "  \n\n"),
 		"document markers": "---\nversion: 1\n" + cleanPrices + "---\n",

@@ -3,6 +3,7 @@ package cacheusageprocessor_test
 import (
 	"flag"
 	"fmt"
+	"math"
 	"runtime"
 	"strings"
 	"testing"
@@ -70,18 +71,37 @@ func TestLimitOfOneFrame(t *testing.T) {
 		frame string
 		read  bool
 	}{
-		"the largest frame":          {padded(frameBytes), true},
-		"one byte more":              {padded(frameBytes + 1), false},
-		"the deepest usage":          {`{"usage":{"input_tokens":1000,"x":` + nested(containers-1) + `}}`, true},
-		"one level more":             {`{"usage":{"input_tokens":1000,"x":` + nested(containers) + `}}`, false},
-		"far deeper":                 {`{"usage":{"input_tokens":1000,"x":` + nested(10*size()) + `}}`, false},
-		"deep content":               {`{"content":` + nested(10*size()) + `,"usage":{"input_tokens":1000}}`, true},
-		"deep content with a needle": {`{"content":[` + nested(10*size()) + `,"fallback"],"usage":{"input_tokens":1000}}`, true},
-		"too many iterations":        {`{"iterations":[` + strings.Repeat(`{"input_tokens":1},`, size()) + `{}]}`, false},
+		"the largest frame":             {padded(frameBytes), true},
+		"one byte more":                 {padded(frameBytes + 1), false},
+		"the deepest usage":             {`{"usage":{"input_tokens":1000,"x":` + nested(containers-1) + `}}`, true},
+		"one level more":                {`{"usage":{"input_tokens":1000,"x":` + nested(containers) + `}}`, false},
+		"far deeper":                    {`{"usage":{"input_tokens":1000,"x":` + nested(10*size()) + `}}`, false},
+		"deep content":                  {`{"content":` + nested(10*size()) + `,"usage":{"input_tokens":1000}}`, true},
+		"deep content with a needle":    {`{"content":[` + nested(10*size()) + `,"fallback"],"usage":{"input_tokens":1000}}`, true},
+		"deep content that is searched": {`{"content":[` + nested(10*size()) + `,"fallback"],"usage":{"iterations":[{"input_tokens":500},{"input_tokens":500}]}}`, true},
+		"too many iterations":           {`{"iterations":[` + strings.Repeat(`{"input_tokens":1},`, size()) + `{}]}`, false},
 	} {
 		got := send(record{Trace: -1, Attributes: sonnet, Frames: []string{c.frame}})[0]
 		assert.Equal(t, c.read, got[totalKey] == 0.002, name)
 		assert.Equal(t, !c.read, strings.Contains(fmt.Sprint(got["cache_usage.notes"]), "bad_chunk"), name)
+	}
+}
+
+func TestLimitOfACount(t *testing.T) {
+	send := newSender(t, nil, false)
+	for input, status := range map[int64]string{1e11: "priced", 1e11 + 1: "unpriced", math.MaxInt64: "unpriced"} {
+		assert.Equal(t, status, send(record{Trace: -1, Attributes: usageOf("chat", input, 1)})[0]["cache_usage.status"], input)
+	}
+}
+
+func TestLimitOfPythonRepr(t *testing.T) {
+	const head, tail = `{'x': '`, `', 'prompt_tokens': 1000}`
+	send := newSender(t, nil, false)
+	for bytes, read := range map[int]bool{1 << 20: true, 1<<20 + 1: false, 32 << 20: false} {
+		repr := head + strings.Repeat("x", bytes-len(head)-len(tail)) + tail
+		got := send(record{Trace: -1, Attributes: values{"gen_ai.request.model": "claude-sonnet-5", "metadata.usage_object": repr}})[0]
+		assert.Equal(t, read, got[totalKey] == 0.002, bytes)
+		assert.Equal(t, !read, strings.Contains(fmt.Sprint(got["cache_usage.notes"]), "bad_chunk"), bytes)
 	}
 }
 
@@ -159,6 +179,55 @@ func TestLimitOfSpansBetweenCopies(t *testing.T) {
 		})
 		require.NoError(t, startTraces(t, nopSettings(), nil).ConsumeTraces(t.Context(), traces))
 		assert.Equal(t, priced, countPriced(spans), between)
+	}
+}
+
+func TestLimitOfCopiesOneAboveAnother(t *testing.T) {
+	for above, priced := range map[int]int{256: 1, 257: 2} {
+		traces, spans := manySpans(above+1, func(i int64, span ptrace.Span) {
+			span.SetParentSpanID(spanID(i - 1))
+			putCall(span, 5)
+		})
+		require.NoError(t, startTraces(t, nopSettings(), nil).ConsumeTraces(t.Context(), traces))
+		assert.Equal(t, priced, countPriced(spans), above)
+	}
+}
+
+func TestLimitOfWhatIsRemembered(t *testing.T) {
+	const withUsage, others = 131_072, 262_144
+	call := func(id, parent int64) record {
+		return record{Trace: 2, ID: id, Parent: parent, Attributes: usageOf("chat", 5, 1)}
+	}
+	for name, c := range map[string]struct {
+		first, last []record
+		room        int // for spans of another trace between them
+		fill        func(int64, ptrace.Span)
+	}{
+		"a call":       {[]record{call(2, 1)}, []record{call(1, 0)}, withUsage - 2, func(_ int64, span ptrace.Span) { putCall(span, 5) }},
+		"another span": {[]record{{Trace: 2, ID: 2, Parent: 1}}, []record{call(3, 2), call(1, 0)}, others - 1, func(_ int64, span ptrace.Span) { span.SetParentSpanID(spanID(-1)) }},
+	} {
+		for between, status := range map[int]string{c.room: "duplicate", c.room + 1: "priced"} {
+			p := startTraces(t, nopSettings(), nil)
+			spanSender(t, p)(c.first...)
+			traces, _ := manySpans(between, c.fill)
+			require.NoError(t, p.ConsumeTraces(t.Context(), traces))
+			assert.Equal(t, status, spanSender(t, p)(c.last...)[len(c.last)-1]["cache_usage.status"], "%s after %d", name, between)
+		}
+	}
+}
+
+func TestLimitOfLogRecordsRemembered(t *testing.T) {
+	const room = 32_768 - 2
+	withID := usageOf("chat", 5, 1)
+	withID["gen_ai.response.id"] = "msg_0123456789abcdef"
+	for between, status := range map[int]string{room: "duplicate", room + 1: "priced"} {
+		send, fillers := newSender(t, nil, true), make([]record, between)
+		for i := range fillers {
+			fillers[i].Attributes = usageOf("chat", int64(i+1), 1)
+		}
+		send(record{Scope: "app", Attributes: withID})
+		send(fillers...)
+		assert.Equal(t, status, send(record{Scope: "gateway", Attributes: withID})[0]["cache_usage.status"], between)
 	}
 }
 
