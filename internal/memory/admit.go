@@ -15,9 +15,6 @@ type seed struct {
 	other  int // the index in Batch.Others, if there is no record
 }
 
-// prefetchLen is few enough items that their buckets stay in the CPU's nearest caches.
-const prefetchLen = 64
-
 // admit remembers the batch, and finds its seeds.
 func (m *Memory) admit() {
 	var trace uint32
@@ -141,26 +138,6 @@ func (m *Memory) admitOthers() {
 		}
 	}
 	m.last = climb{}
-}
-
-func (m *Memory) prefetchTraces(others []Other) {
-	var sum uint16
-	for i := range others {
-		if trace := once.Key(others[i].Trace); i == 0 || others[i].Trace != others[i-1].Trace {
-			sum += m.records.address(trace, 0).bucket.marks + m.aside.address(trace, 0).bucket.marks
-		}
-	}
-	m.touched = sum
-}
-
-func (m *Memory) prefetchSpans(others []int) {
-	var sum uint16
-	for _, i := range others {
-		s := &m.batch.Others[i]
-		sum += m.spans.address(s.Key, uint64(byKey)).bucket.marks + m.records.address(s.Key, uint64(byParent)).bucket.marks +
-			m.spans.address(s.Parent, uint64(byParent)).bucket.marks
-	}
-	m.touched = sum
 }
 
 // admitOther remembers a span without usage in a trace that has a record. A root links nothing.

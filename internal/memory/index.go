@@ -31,34 +31,38 @@ func (p posting) slot() slot { return slot(p & (1<<slotBits - 1)) }
 // three times the memory, and a visit to remove each key.
 type index struct {
 	buckets []bucket
-	older   [][]posting // for each page, the next posting in the chain after each slot of each entry
-	slots   int
-	first   position // the oldest entry
-	salt    uint64
+	// twinBuckets hold the postings by counts apart, since those have marks of another sort.
+	twinBuckets []bucket
+	older       [][]posting // for each page, the next posting in the chain after each slot of each entry
+	slots       int
+	first       position // the oldest entry
+	salt        uint64
 }
 
 // bucket has enough in it to turn away most searches without a visit to its chain, which would be a
 // cache miss an entry.
 type bucket struct {
 	newest posting
-	marks  uint16 // two bits for each key in the chain
-	scope  uint16 // the scope of all the twins' postings in the chain, or mixedScopes, or 0 with none
+	marks  uint32 // three bits for each key in the chain
 }
-
-const mixedScopes = 1<<16 - 1
-
-func scopeMark(scope uint32) uint16 { return uint16(scope%(mixedScopes-1)) + 1 }
 
 // address is where a key's postings are.
 type address struct {
 	bucket *bucket
-	marks  uint16
+	marks  uint32
 }
 
 func (a address) mayHold() bool { return a.bucket.marks&a.marks == a.marks }
 
+func (x *index) size() int { return len(x.buckets) + len(x.twinBuckets) }
+
 func (x *index) reset(buckets int, first position) {
-	x.buckets, x.first, x.salt = make([]bucket, buckets), first, rand.Uint64() //nolint:gosec // it only spreads keys
+	twins := 0
+	if x.slots > int(byTwinKey) {
+		twins = buckets / 2
+	}
+	x.buckets, x.twinBuckets = make([]bucket, buckets-twins), make([]bucket, twins)
+	x.first, x.salt = first, rand.Uint64() //nolint:gosec // it only spreads keys
 	for _, page := range x.older {
 		clear(page)
 	}
@@ -68,10 +72,12 @@ func (x *index) reset(buckets int, first position) {
 const neighbours = 64
 
 // address returns the nth address of a key.
-func (x *index) address(key once.Key, nth uint64) address {
+func (x *index) address(key once.Key, nth uint64) address { return x.among(x.buckets, key, nth) }
+
+func (x *index) among(buckets []bucket, key once.Key, nth uint64) address {
 	hash := (uint64(key) ^ x.salt) * 0x9E3779B97F4A7C15
-	at, _ := bits.Mul64(hash, uint64(len(x.buckets)-neighbours))
-	return address{&x.buckets[at+nth%neighbours], 1<<(hash>>28&15) | 1<<(hash>>32&15)}
+	at, _ := bits.Mul64(hash, uint64(len(buckets)-neighbours))
+	return address{&buckets[at+nth%neighbours], 1<<(hash>>22&31) | 1<<(hash>>27&31) | 1<<(hash>>32&31)}
 }
 
 func (x *index) link(p posting) *posting {
@@ -79,18 +85,13 @@ func (x *index) link(p posting) *posting {
 	return &x.older[n/pageLen][n%pageLen*x.slots+int(p.slot())]
 }
 
-// add posts an entry at an address. Scope is a scopeMark for a twins' posting, and otherwise 0.
-func (x *index) add(a address, at position, s slot, scope uint16) {
+// add posts an entry at an address.
+func (x *index) add(a address, at position, s slot) {
 	b, p := a.bucket, posting(at)<<slotBits|posting(s)
 	if b.newest.position() < x.first {
 		*b = bucket{}
 	}
 	*x.link(p), b.newest, b.marks = b.newest, p, b.marks|a.marks
-	if b.scope == 0 {
-		b.scope = scope
-	} else if scope != 0 && scope != b.scope {
-		b.scope = mixedScopes
-	}
 }
 
 // candidates yields the entries that may have been posted at an address in a slot, newest first.

@@ -50,7 +50,7 @@ func (l *log[E]) entryBytes() int {
 
 func (l *log[E]) len() int { return int(l.end - l.first) }
 
-func (l *log[E]) bytes() int { return l.used + len(l.buckets)*bucketBytes }
+func (l *log[E]) bytes() int { return l.used + l.size()*bucketBytes }
 
 func (l *log[E]) holds(at position) bool { return l.first <= at && at < l.end }
 
@@ -106,7 +106,7 @@ const maxPosition = 1 << (31 - slotBits)
 // reports that it did.
 func (l *log[E]) prepare(more int) (renumbered bool) {
 	buckets := l.bucketsFor(l.len() + more)
-	if buckets == len(l.buckets) && l.end < maxPosition {
+	if buckets == l.size() && l.end < maxPosition {
 		return false
 	}
 	l.reindex(buckets)
@@ -116,7 +116,7 @@ func (l *log[E]) prepare(more int) (renumbered bool) {
 // bucketsFor returns the size of the index for this many entries. Growing fourfold means that each entry
 // is posted only a third of a time more.
 func (l *log[E]) bucketsFor(entries int) int {
-	buckets := len(l.buckets)
+	buckets := l.size()
 	for buckets < l.maxBuckets && buckets < entries*l.keysPerEntry {
 		buckets = min(4*buckets, l.maxBuckets)
 	}

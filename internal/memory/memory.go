@@ -20,6 +20,7 @@ type Memory struct {
 	spans   log[span] // those without usage, in traces that have a record
 	aside   log[span] // those of all other traces, which may yet get one
 	crowds  map[position]*crowd
+	scopes  scopeMarks
 	// forgotten counts the entries that went before MinStay was over.
 	forgotten Forgotten
 
@@ -33,7 +34,7 @@ type Memory struct {
 	spansAgain []int
 	related    related
 	last       climb // the last climb from a parent, which its next child would repeat
-	touched    uint16
+	touched    uint32
 }
 
 // MinStay is how long a record should be remembered. Few agents run for longer.
@@ -44,7 +45,7 @@ type Forgotten struct{ Records, Spans int64 }
 
 // New returns an empty memory that grows to at most this many bytes.
 func New(limit int) *Memory {
-	m := &Memory{limit: limit, crowds: map[position]*crowd{}}
+	m := &Memory{limit: limit, crowds: map[position]*crowd{}, scopes: scopeMarks{given: map[uint32]uint32{}}}
 	// Each log has a share of its own, so that other spans can never push out the calls.
 	m.records.init(limit/100*85, numSlots, 4, usualNumbers, m.postAgain)
 	m.spans.init(limit/100*12, 2, 1, 0, m.postSpan)

@@ -121,7 +121,7 @@ func (m *Memory) Load(ctx context.Context, client storage.Client) error {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.records, m.spans, m.aside = loaded.records, loaded.spans, loaded.aside
+	m.records, m.spans, m.aside, m.scopes = loaded.records, loaded.spans, loaded.aside, loaded.scopes
 	m.records.post, m.spans.post, m.aside.post = m.postAgain, m.postSpan, m.postAside
 	return nil
 }

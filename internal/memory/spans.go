@@ -12,13 +12,13 @@ type span = once.Span
 
 func (m *Memory) postSpan(at position) {
 	s, x := m.spans.at(at), &m.spans.index
-	x.add(x.address(s.Key, uint64(byKey)), at, byKey, 0)
-	x.add(x.address(s.Parent, uint64(byParent)), at, byParent, 0)
+	x.add(x.address(s.Key, uint64(byKey)), at, byKey)
+	x.add(x.address(s.Parent, uint64(byParent)), at, byParent)
 }
 
 func (m *Memory) postAside(at position) {
 	x := &m.aside.index
-	x.add(x.address(once.Key(m.aside.at(at).Trace), 0), at, 0, 0)
+	x.add(x.address(once.Key(m.aside.at(at).Trace), 0), at, 0)
 }
 
 // findSpan returns the span without usage that has a key, or nil.

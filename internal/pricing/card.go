@@ -21,14 +21,15 @@ type conditions struct {
 	peak                bool
 }
 
-// card holds the rates of one model under one set of conditions, in millionths of a dollar each.
+// card holds the rates of one model under one set of conditions, for one token or fee each.
 type card struct {
 	conditions
-	rates      [NumItems]udecimal.Decimal
-	saved      [usage.NumBuckets]udecimal.Decimal // beside the same token with no caching
-	priced     itemSet                            // the items with a rate
-	apart      itemSet                            // the buckets that the model bills apart, with a known rate or not
-	varies     itemSet                            // the items whose rate depends on something that usage does not show
+	rates      [NumItems]money
+	saved      [usage.NumBuckets]money // beside the same token with no caching
+	toDearest  [usage.NumBuckets]money // what the dearest TTL would add to a write
+	priced     itemSet                 // the items with a rate
+	apart      itemSet                 // the buckets that the model bills apart, with a known rate or not
+	varies     itemSet                 // the items whose rate depends on something that usage does not show
 	shortest   usage.Bucket
 	dearest    usage.Bucket
 	searchOnce bool
@@ -100,13 +101,9 @@ func newCard(want *conditions, catalog *Catalog) *card {
 	c.complete = rates != nil
 	c.label = strings.Join(append(label, modifiers...), ", ")
 
-	// Sums are quickest when every rate has the same number of decimals.
-	var zero udecimal.Decimal
+	var exact [NumItems]udecimal.Decimal
 	set := func(item Item, rate udecimal.Decimal) {
-		c.rates[item], c.priced = rate, c.priced|1<<item
-		if rate.Prec() > zero.Prec() {
-			zero = udecimal.MustFromUint64(0, rate.PrecUint())
-		}
+		exact[item], c.rates[item], c.priced = rate, newMoney(rate), c.priced|1<<item
 	}
 	for name, rate := range rates {
 		if item := itemsByRateName[name]; !item.IsFee() {
@@ -120,23 +117,20 @@ func newCard(want *conditions, catalog *Catalog) *card {
 			set(item, Exact(*rate).Mul64(1000))
 		}
 	}
-	for item := range c.rates {
-		c.rates[item] = c.rates[item].Add(zero)
+	for b := usage.CacheWrite12h; b >= usage.CacheWrite5m; b-- {
+		if c.apart.has(Item(b)) {
+			c.shortest = b
+		}
+		if c.priced.has(Item(b)) && (c.dearest == 0 || exact[b].GreaterThan(exact[c.dearest])) {
+			c.dearest = b
+		}
 	}
 	for b := range usage.NumBuckets {
 		plain := b.WithoutCache()
 		if !c.priced.has(Item(plain)) {
 			plain = usage.Uncached
 		}
-		c.saved[b] = c.rates[plain].Sub(c.rates[b])
-	}
-	for b := usage.CacheWrite12h; b >= usage.CacheWrite5m; b-- {
-		if c.apart.has(Item(b)) {
-			c.shortest = b
-		}
-		if c.priced.has(Item(b)) && (c.dearest == 0 || c.rates[b].GreaterThan(c.rates[c.dearest])) {
-			c.dearest = b
-		}
+		c.saved[b], c.toDearest[b] = newMoney(exact[plain].Sub(exact[b])), newMoney(exact[c.dearest].Sub(exact[b]))
 	}
 	return c
 }

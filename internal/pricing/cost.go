@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/quagmt/udecimal"
-
 	"github.com/cacheusage/cacheusage/internal/usage"
 )
 
@@ -32,9 +30,9 @@ type Cost struct {
 
 // bill is a Cost before it is rounded.
 type bill struct {
-	items          [NumItems]udecimal.Decimal
+	items          [NumItems]money
 	used           itemSet
-	savings, worst udecimal.Decimal // worst is what the dearest TTL would add
+	savings, worst money // worst is what the dearest TTL would add
 }
 
 // Price works out the cost of a call to the listing that Lookup gave for it.
@@ -95,7 +93,7 @@ type tally struct {
 	cost          *Cost
 	at            int64
 	regionAssumed bool
-	charged       func(*card, Item, int64, udecimal.Decimal) // if set, it is told of each product
+	charged       func(*card, Item, int64, money) // if set, it is told of each product
 }
 
 func (t *tally) open(p *Pricer, call *usage.Call, listing *Listing, overrides *Overrides, cost *Cost) {
@@ -130,10 +128,10 @@ func (t *tally) part(listing *Listing, tokens *usage.Tokens, refusal, tier, spee
 		bucket := usage.Bucket(b)
 		t.charge(c, Item(b), n)
 		if !t.pricer.TotalOnly && bucket.WithoutCache() != bucket {
-			t.savings = t.savings.Add(c.saved[b].Mul64(uint64(n)))
+			t.savings = t.savings.plus(c.saved[b].times(n))
 		}
 		if bucket.IsWrite() && c.dearest != 0 && (len(t.call.Parts) > 0 || !t.call.Split.IsEvidence()) {
-			t.worst = t.worst.Add(c.rates[c.dearest].Sub(c.rates[b]).Mul64(uint64(n)))
+			t.worst = t.worst.plus(c.toDearest[b].times(n))
 		}
 	}
 	return c
@@ -146,15 +144,11 @@ func (t *tally) charge(c *card, item Item, n int64) {
 	if c.varies.has(item) {
 		t.cost.Notes |= usage.RateAssumed
 	}
-	amount := c.rates[item].Mul64(uint64(n))
+	amount := c.rates[item].times(n)
 	if t.charged != nil {
 		t.charged(c, item, n, amount)
 	}
-	if t.used.has(item) {
-		t.items[item] = t.items[item].Add(amount)
-	} else {
-		t.items[item], t.used = amount, t.used|1<<item
-	}
+	t.items[item], t.used = t.items[item].plus(amount), t.used|1<<item
 }
 
 // card returns the rates for these tokens, or nil with a note.
@@ -267,7 +261,7 @@ func (t *tally) routingFee(answerer *Listing) {
 func (t *tally) settle(c *card) {
 	const unpriced = usage.UnknownModel | usage.NoModel | usage.MissingRate
 	cost, m := t.cost, t.overrides.Multiplier
-	var total udecimal.Decimal
+	var total money
 	switch {
 	case t.call.GatewayCache:
 		cost.Label, m = "gateway cache", nil
@@ -276,7 +270,7 @@ func (t *tally) settle(c *card) {
 		cost.Label, m = "not inference", nil
 		cost.Notes &^= usage.PricingNotes
 	case t.call.HasBilled:
-		cost.Label, total = "billed", Exact(t.call.Billed).Mul64(1e6)
+		cost.Label, total = "billed", newMoney(Exact(t.call.Billed).Mul64(1e6))
 		cost.Notes &^= usage.PricingNotes
 	case cost.Notes&unpriced == usage.MissingRate && m != nil && m.factor.IsZero():
 		// Reserved capacity has no rate, and the user has said that it costs nothing by the call.
@@ -287,17 +281,17 @@ func (t *tally) settle(c *card) {
 	default:
 		for used := t.used; used != 0; used &= used - 1 {
 			item := bits.TrailingZeros32(uint32(used))
-			if total = t.items[item].Add(total); !t.pricer.TotalOnly {
+			if total = total.plus(t.items[item]); !t.pricer.TotalOnly {
 				cost.Items[item] = m.dollars(t.items[item])
 			}
 		}
 		cost.Label, cost.Savings = c.label, m.dollars(t.savings)
 		if cost.HasMax = cost.Split == usage.Assumed || cost.Split == usage.Apportioned; cost.HasMax {
-			cost.Max = m.dollars(total.Add(t.worst))
+			cost.Max = m.dollars(total.plus(t.worst))
 		}
 	}
 	cost.Priced, cost.Total = true, m.dollars(total)
 	if m != nil {
-		cost.List, cost.HasList, cost.Label = dollars(total), true, cost.Label+m.label
+		cost.List, cost.HasList, cost.Label = atList.dollars(total), true, cost.Label+m.label
 	}
 }

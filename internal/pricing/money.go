@@ -26,7 +26,7 @@ func Exact(f float64) udecimal.Decimal {
 func dollars(micro udecimal.Decimal) float64 {
 	negative, hi, lo, decimals, ok := micro.ToHiLo()
 	// Both operands are exact in a float64 within these bounds, so one division rounds correctly.
-	if exponent := int(decimals) + microDigits; ok && hi == 0 && lo < 1<<53 && exponent <= 22 {
+	if exponent := int(decimals) + microDigits; ok && hi == 0 && lo < exactFloats && exponent <= 22 {
 		if negative {
 			return -float64(lo) / math.Pow10(exponent)
 		}
@@ -36,12 +36,57 @@ func dollars(micro udecimal.Decimal) float64 {
 	return f
 }
 
+// money is an exact amount. Nearly every amount is a whole number of trillionths of a dollar, and
+// in those a call is priced in half the time that decimals take.
+type money struct {
+	trillionths int64             // below exactFloats, either way from 0
+	micro       *udecimal.Decimal // in its place, for an amount that is finer or larger
+}
+
+const (
+	exactFloats = 1 << 53 // a float64 holds every integer below this
+	trillion    = 1e12
+)
+
+func newMoney(micro udecimal.Decimal) money {
+	scaled := micro.Mul64(1e6)
+	if n, err := scaled.Int64(); err == nil && max(n, -n) < exactFloats && scaled.Equal(scaled.Trunc(0)) {
+		return money{trillionths: n}
+	}
+	return money{micro: new(micro)}
+}
+
+func (a money) decimal() udecimal.Decimal {
+	if a.micro != nil {
+		return *a.micro
+	}
+	return udecimal.MustFromInt64(a.trillionths, 12-microDigits)
+}
+
+func (a money) plus(b money) money {
+	if sum := a.trillionths + b.trillionths; a.micro == nil && b.micro == nil && max(sum, -sum) < exactFloats {
+		return money{trillionths: sum}
+	}
+	return money{micro: new(a.decimal().Add(b.decimal()))}
+}
+
+// times takes a count that is not negative.
+func (a money) times(n int64) money {
+	if a.micro == nil && math.Abs(float64(a.trillionths)*float64(n)) < exactFloats {
+		return money{trillionths: a.trillionths * n}
+	}
+	return money{micro: new(a.decimal().Mul64(uint64(n)))}
+}
+
 // Multiplier is an exact factor on a whole bill. A nil one changes nothing.
 type Multiplier struct {
 	value  float64
 	factor udecimal.Decimal
 	label  string
 }
+
+// atList is the multiplier that changes nothing.
+var atList *Multiplier
 
 // NewMultiplier returns the multiplier f, which must pass CheckNumber.
 func NewMultiplier(f float64) *Multiplier {
@@ -52,12 +97,19 @@ func NewMultiplier(f float64) *Multiplier {
 // Value returns the factor as it was given.
 func (m *Multiplier) Value() float64 { return m.value }
 
-// dollars is the package's dollars, after the multiplier if there is one.
-func (m *Multiplier) dollars(micro udecimal.Decimal) float64 {
-	if m != nil {
-		micro = micro.Mul(m.factor)
+// dollars rounds an amount, after the multiplier if there is one.
+func (m *Multiplier) dollars(amount money) float64 {
+	if m == nil && amount.micro == nil {
+		return float64(amount.trillionths) / trillion
 	}
-	return dollars(micro)
+	return m.decimalDollars(amount)
+}
+
+func (m *Multiplier) decimalDollars(amount money) float64 {
+	if m == nil {
+		return dollars(amount.decimal())
+	}
+	return dollars(amount.decimal().Mul(m.factor))
 }
 
 // RoundSum removes the noise that adding many amounts in floating point leaves.

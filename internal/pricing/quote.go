@@ -1,10 +1,6 @@
 package pricing
 
-import (
-	"github.com/quagmt/udecimal"
-
-	"github.com/cacheusage/cacheusage/internal/usage"
-)
+import "github.com/cacheusage/cacheusage/internal/usage"
 
 // Quote holds what each item costs under the conditions of one call.
 type Quote struct {
@@ -31,11 +27,11 @@ func (q Quote) Rate(item Item) (float64, bool) {
 
 // ListedRate is Rate as price lists state it: per million tokens, or per thousand of a fee.
 func (q Quote) ListedRate(item Item) (float64, bool) {
-	per := uint64(1e6)
+	per := int64(1e6)
 	if item.IsFee() {
 		per = 1e3
 	}
-	return q.multiplier.dollars(q.card.rates[item].Mul64(per)), q.card.priced.has(item)
+	return q.multiplier.dollars(q.card.rates[item].times(per)), q.card.priced.has(item)
 }
 
 // Line is one product in a bill.
@@ -51,7 +47,7 @@ func (p *Pricer) Lines(call *usage.Call, overrides *Overrides) (lines []Line) {
 	listing := p.Lookup(&call.Identity)
 	var t tally
 	t.open(p, call, listing, overrides, &Cost{})
-	t.charged = func(c *card, item Item, n int64, amount udecimal.Decimal) {
+	t.charged = func(c *card, item Item, n int64, amount money) {
 		rate, _ := Quote{card: c, multiplier: overrides.Multiplier}.ListedRate(item)
 		lines = append(lines, Line{c.row.ID, item, n, rate, overrides.Multiplier.dollars(amount)})
 	}

@@ -1,0 +1,92 @@
+package memory
+
+import (
+	"iter"
+	"math/bits"
+
+	"github.com/cacheusage/cacheusage/internal/once"
+)
+
+// Twins are posted by their counts and by the period in which they end, which is 69 seconds long.
+const periodBits = 36
+
+// periodsNear returns the first and the last period in which a record's twins may end.
+func periodsNear(r *once.Record) (first, last int64) {
+	return max(r.End-once.TwinWindow, 0) >> periodBits, (r.End + once.TwinWindow) >> periodBits
+}
+
+// scopeBits are the marks of a twins' bucket that show the scopes of its postings. Most buckets have
+// one scope, and a record of that scope need not look at their chains.
+const scopeBits = 1<<8 - 1
+
+// scopeMarks gives each scope four of those bits, so that any two scopes differ in one that each has.
+type scopeMarks struct {
+	given map[uint32]uint32
+	// newest is the mark that was given last, and lastScope and lastMark are the last answer.
+	newest, lastScope, lastMark uint32
+}
+
+// of returns a scope's mark. When all 70 are given, it returns scopeBits.
+func (s *scopeMarks) of(scope uint32) uint32 {
+	if scope == s.lastScope && s.lastMark != 0 {
+		return s.lastMark
+	}
+	mark, known := s.given[scope]
+	for !known && s.newest < scopeBits {
+		if s.newest++; bits.OnesCount32(s.newest) == 4 {
+			s.given[scope], mark, known = s.newest, s.newest, true
+		}
+	}
+	if !known {
+		mark = scopeBits
+	}
+	s.lastScope, s.lastMark = scope, mark
+	return mark
+}
+
+// twinAddress gives periods that follow each other addresses that do.
+func (m *Memory) twinAddress(key once.Key, period int64) address {
+	a := m.records.among(m.records.twinBuckets, key+once.Key(period/neighbours), uint64(period))
+	a.marks = a.marks&^scopeBits | a.marks&scopeBits<<8
+	return a
+}
+
+func (m *Memory) postAsTwin(at position, r *once.Record) {
+	for i, key := range r.TwinKeys() {
+		if key != 0 {
+			a := m.twinAddress(key, r.End>>periodBits)
+			a.marks |= m.scopes.of(r.Scope)
+			m.records.add(a, at, byTwinKey+slot(i))
+		}
+	}
+}
+
+// maxTwinsVisited bounds the search for a record's twins among calls with the same counts at the same time.
+const maxTwinsVisited = 4096
+
+// alikeElsewhere yields the records of other scopes that may have a record's counts, and that end near it.
+func (m *Memory) alikeElsewhere(r *once.Record) iter.Seq[position] {
+	return func(yield func(position) bool) {
+		otherScopes := scopeBits &^ m.scopes.of(r.Scope)
+		if otherScopes == 0 {
+			otherScopes = scopeBits
+		}
+		first, last := periodsNear(r)
+		for i, key := range r.TwinKeys() {
+			for period := first; key != 0 && period <= last; period++ {
+				a, visited := m.twinAddress(key, period), 0
+				if a.bucket.marks&otherScopes == 0 {
+					continue
+				}
+				for at := range m.records.candidates(a, byTwinKey+slot(i)) {
+					if visited++; visited > maxTwinsVisited {
+						break
+					}
+					if e := m.records.at(at); !e.is(replaced|gathered) && r.SameTime(e.end, e.length) && m.scopeOf(at) != r.Scope && !yield(at) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
