@@ -140,20 +140,15 @@ func (r *Reader) hasNamespace(fact role) bool {
 func (r *Reader) fillCounts(counts *merge.Counts, s standing) (someKey string) {
 	for _, h := range r.hits {
 		k := h.key
-		if k.role != roleCount || k.standing != s || k.field == merge.ToolPrompt {
+		if k.from != 0 {
+			k = k.byWords
+		}
+		if k == nil || k.role != roleCount || k.standing != s {
 			continue
 		}
-		field := k.field
-		switch field {
-		case merge.Uncached: // a coding agent's word for it, which others use for the whole input
-			field = merge.Input
-		case merge.Thoughts:
-			field = merge.Reasoning
-		default:
-		}
-		if n, present := attrs.Count(h.value); present && n >= 0 && counts.Get(field) == 0 && counts.Valid() {
-			counts.Set(field, n)
-			someKey = k.name
+		if n, present := attrs.Count(h.value); present && n >= 0 && counts.Get(k.field) == 0 && counts.Valid() {
+			counts.Set(k.field, n)
+			someKey = h.key.name
 		}
 	}
 	return someKey

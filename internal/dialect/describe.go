@@ -73,8 +73,7 @@ func (r *Reader) describeUsage(out *Reading) {
 	out.Traits |= once.TraitsIf(!all.Has(merge.Output) || all.Partial(), once.InexactOutput)
 	out.tierRequested = r.fillFacts()
 	out.notes = r.notes
-	out.hasProvidersInput = e.inputExcludesCache && strings.Contains(r.name, e.inputExcludesCacheOn) && !speaksOpenAI(id.Provider) &&
-		(!e.onlyWithGenAIKeys || slices.ContainsFunc(out.Stated, func(s attrs.Stated) bool { return s.Key == attrs.InputKey }))
+	out.hasProvidersInput = r.passesOnInput(out.Stated) && !speaksOpenAI(id.Provider)
 	out.emitter, out.ownWords, out.NeedsKnownModel = e, r.ownWords && !e.isListed(), r.needsKnownModel
 	out.gaps = r.findGaps()
 	if !all.Has(merge.Read) && !r.providersOwn && all.Has(merge.Output) {
@@ -92,6 +91,18 @@ func (r *Reader) describeUsage(out *Reading) {
 	}
 	if r.roles>>roleCompactionInput&(1<<(roleCorrected-roleCompactionInput)-1) != 0 {
 		r.describeExtras(out)
+	}
+}
+
+// passesOnInput reports whether the record's input count is known to be the provider's own.
+func (r *Reader) passesOnInput(stated []attrs.Stated) bool {
+	switch r.emitter.input {
+	case asProviderOnConverse:
+		return strings.Contains(r.name, "converse")
+	case asProviderWithGenAIKeys:
+		return slices.ContainsFunc(stated, func(s attrs.Stated) bool { return s.Key == attrs.InputKey })
+	default:
+		return r.emitter.input == asProvider
 	}
 }
 

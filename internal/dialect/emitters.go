@@ -19,6 +19,31 @@ const (
 	GeminiCLI
 )
 
+// inputStyle says whether an emitter's input count has the cache in it.
+type inputStyle uint8
+
+const (
+	includesCache inputStyle = iota // as the conventions say
+	// asProvider passes on the provider's own count, which at Anthropic and Bedrock excludes the cache.
+	asProvider
+	asProviderOnConverse    // only on the spans of Bedrock's Converse API
+	asProviderWithGenAIKeys // only on spans that follow the GenAI conventions
+	maybeAsProvider         // it wraps the SDK of Anthropic or Bedrock, and no more is known
+	excludesCache           // whoever the provider is
+)
+
+// cacheStyle says what it means when an emitter has no cache count, or one of 0.
+type cacheStyle uint8
+
+const (
+	absentIsUnknown cacheStyle = iota
+	omitsZeros                 // a count that is left out is 0
+	dropsCache                 // it leaves counts out, so their absence is a doubt at any length
+	neverHasWrites             // it has no attribute for them
+	zeroesWrites               // it takes them from LangChain, which has 0 there when it has them by TTL
+	zeroesUnknown              // it does that too, and writes 0 for any count that it did not find
+)
+
 // Emitter holds what an instrumentation is known to do. The zero value follows the conventions.
 type Emitter struct {
 	// It is known by its scope's name, in which a final * matches the rest, or failing that by
@@ -28,26 +53,8 @@ type Emitter struct {
 	language        string // if set, a scope counts only with this telemetry.sdk.language
 	family          CodingAgent
 
-	// inputExcludesCache is set if the input count is the provider's own, which at Anthropic and Bedrock
-	// excludes the cache. inputExcludesCacheOn limits that to spans with this in their name.
-	inputExcludesCache   bool
-	inputExcludesCacheOn string
-	// onlyWithGenAIKeys limits it to spans that follow the GenAI conventions.
-	onlyWithGenAIKeys bool
-	// countsApart is set if the input count excludes the cache, whoever the provider is.
-	countsApart bool
-	// dropsCache is set if it is known to leave cache counts out, so that their absence is a doubt at any length.
-	dropsCache bool
-	// omitsZeros is set if a cache count that is left out is 0.
-	omitsZeros bool
-	// zerosAreAbsent is set if it writes 0 for cache counts that it did not find.
-	zerosAreAbsent bool
-	// zeroesWrites is set if it takes the writes from LangChain, which has 0 there when it has them by TTL.
-	zeroesWrites bool
-	// neverHasWrites is set if it has no attribute for them.
-	neverHasWrites bool
-	// wrapsProvidersSDK is set if it is likely to pass on the provider's input count, which may leave the cache out.
-	wrapsProvidersSDK bool
+	input inputStyle
+	cache cacheStyle
 	// reasoning says whether the output count has the reasoning tokens in it.
 	reasoning merge.Inclusion
 	// cutsBedrockID is set if the model's id has lost its start, as pricing.RestoreBedrockID describes.
@@ -87,43 +94,43 @@ var emitters = []Emitter{
 		scopes: []string{
 			"openinference.instrumentation.claude_agent_sdk", "@arizeai/openinference-instrumentation-claude-agent-sdk",
 		},
-		inputExcludesCache: true, agentIsCall: true,
+		input: asProvider, agentIsCall: true,
 	},
 	{scopes: []string{"logfire.claude_agent_sdk"}, agentIsCall: true},
 	{
-		scopes:             []string{"openinference.instrumentation.bedrock", "@arizeai/openinference-instrumentation-bedrock"},
-		inputExcludesCache: true, inputExcludesCacheOn: "converse",
+		scopes: []string{"openinference.instrumentation.bedrock", "@arizeai/openinference-instrumentation-bedrock"},
+		input:  asProviderOnConverse,
 	},
 	// Vercel AI SDK 5, 6, and 7's legacy integration. From 6 on, a sibling key or raw usage decides.
-	{scopes: []string{"ai"}, inputExcludesCache: true, rawMayBePart: true, reportsCalls: true},
+	{scopes: []string{"ai"}, input: asProvider, rawMayBePart: true, reportsCalls: true},
 	{scopes: []string{"gen_ai"}, rawMayBePart: true, reportsCalls: true}, // Vercel AI SDK 7
-	{scopes: []string{"@traceloop/instrumentation-anthropic", "@traceloop/instrumentation-bedrock"}, inputExcludesCache: true},
-	{scopes: []string{"opentelemetry.instrumentation.bedrock"}, inputExcludesCache: true, cutsBedrockID: true},
+	{scopes: []string{"@traceloop/instrumentation-anthropic", "@traceloop/instrumentation-bedrock"}, input: asProvider},
+	{scopes: []string{"opentelemetry.instrumentation.bedrock"}, input: asProvider, cutsBedrockID: true},
 	{scopes: []string{"opentelemetry.instrumentation.anthropic"}, inexactOutput: true}, // OpenLLMetry for Python
-	{scopes: []string{"openlit"}, inputExcludesCache: true, inexactOutput: true},
-	{scopes: []string{"openlit.instrumentation.lang*"}, inexactOutput: true, zerosAreAbsent: true, zeroesWrites: true},
+	{scopes: []string{"openlit"}, input: asProvider, inexactOutput: true},
+	{scopes: []string{"openlit.instrumentation.lang*"}, inexactOutput: true, cache: zeroesUnknown},
 	{scopes: []string{"openlit.instrumentation.litellm*"}, inexactOutput: true},
-	{scopes: []string{"opentelemetry.instrumentation.langchain", "mlflow*"}, zeroesWrites: true},
+	{scopes: []string{"opentelemetry.instrumentation.langchain", "mlflow*"}, cache: zeroesWrites},
 	{scopes: []string{"opentelemetry.instrumentation.google_genai"}, reasoning: merge.Includes},
-	{scopes: []string{"@openlit/*", "openlit.*"}, inputExcludesCache: true, inexactOutput: true},
-	{scopes: []string{"strands*"}, markers: []string{"strands-agents"}, inputExcludesCache: true, reportsCalls: true},
-	{scopes: []string{"pydantic-ai"}, reportsCalls: true, agentByDefault: true, omitsZeros: true, reasoning: merge.Includes},
-	{scopes: []string{"org.springframework*", "io.micrometer*", "spring*"}, inputExcludesCache: true},
-	{scopes: []string{"OpenTelemetry::Instrumentation::RubyLLM", "agent_framework*"}, inputExcludesCache: true},
-	{scopes: []string{"envoyproxy/ai-gateway"}, inputExcludesCache: true, onlyWithGenAIKeys: true},
-	{scopes: []string{"litellm*"}, dropsCache: true},
-	{scopes: []string{"com.opencode"}, countsApart: true, reasoning: merge.Excludes},
-	{scopes: []string{"pipecat*"}, inputExcludesCache: true, reasoning: merge.Excludes},
-	{scopes: []string{"opentelemetry.instrumentation.ag2"}, inputExcludesCache: true, repeats: "record_usage model_call"},
-	{scopes: []string{"Experimental.Microsoft.Extensions.AI", "Microsoft.Extensions.AI"}, neverHasWrites: true},
-	{scopes: []string{"com.anthropic.sdk*"}, omitsZeros: true},
+	{scopes: []string{"@openlit/*", "openlit.*"}, input: asProvider, inexactOutput: true},
+	{scopes: []string{"strands*"}, markers: []string{"strands-agents"}, input: asProvider, reportsCalls: true},
+	{scopes: []string{"pydantic-ai"}, reportsCalls: true, agentByDefault: true, cache: omitsZeros, reasoning: merge.Includes},
+	{scopes: []string{"org.springframework*", "io.micrometer*", "spring*"}, input: asProvider},
+	{scopes: []string{"OpenTelemetry::Instrumentation::RubyLLM", "agent_framework*"}, input: asProvider},
+	{scopes: []string{"envoyproxy/ai-gateway"}, input: asProviderWithGenAIKeys},
+	{scopes: []string{"litellm*"}, cache: dropsCache},
+	{scopes: []string{"com.opencode"}, input: excludesCache, reasoning: merge.Excludes},
+	{scopes: []string{"pipecat*"}, input: asProvider, reasoning: merge.Excludes},
+	{scopes: []string{"opentelemetry.instrumentation.ag2"}, input: asProvider, repeats: "record_usage model_call"},
+	{scopes: []string{"Experimental.Microsoft.Extensions.AI", "Microsoft.Extensions.AI"}, cache: neverHasWrites},
+	{scopes: []string{"com.anthropic.sdk*"}, cache: omitsZeros},
 	{scopes: []string{"gcp.vertex.agent"}, language: "nodejs", inexactOutput: true, withoutReads: usage.OutputIncomplete},
 	{scopes: []string{"gcp.vertex.agent", "openinference.instrumentation.google_adk"}, inexactOutput: true, reasoning: merge.Includes},
 	{
 		scopes: []string{
 			"@opentelemetry/instrumentation-openai", "@opentelemetry/instrumentation-aws-sdk", "opentelemetry.instrumentation.botocore*",
 		},
-		inputExcludesCache: true,
+		input: asProvider,
 	},
 }
 
@@ -131,7 +138,7 @@ var emitters = []Emitter{
 var (
 	conventional Emitter
 	// aroundClaudesSDK has Anthropic or Bedrock in its scope's name.
-	aroundClaudesSDK = Emitter{wrapsProvidersSDK: true}
+	aroundClaudesSDK = Emitter{input: maybeAsProvider}
 )
 
 func (e *Emitter) isListed() bool { return e != &conventional && e != &aroundClaudesSDK }

@@ -58,7 +58,7 @@ func (r *Reading) Call(hints merge.Hints, listing *pricing.Listing, call *usage.
 		return // none of its tokens is billed, and it is no copy of the call that they were counted for
 	}
 	isClaude := strings.HasPrefix(hints.Model, "claude")
-	if r.hasProvidersInput && (hints.Provider == "anthropic" || hints.Provider == "aws.bedrock" || isClaude) || r.emitter.countsApart {
+	if r.hasProvidersInput && (hints.Provider == "anthropic" || hints.Provider == "aws.bedrock" || isClaude) || r.emitter.input == excludesCache {
 		hints.Emitter = merge.Excludes
 	}
 	hints.Reasoning, hints.OwnWords = r.emitter.reasoning, r.ownWords

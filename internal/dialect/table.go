@@ -40,6 +40,7 @@ type key struct {
 	// isProvidersName is set for a cache count under Anthropic's name, which suggests Anthropic's input count beside it.
 	isProvidersName bool
 	from            CodingAgent // for these emitters it stands as a listed key does
+	byWords         *key        // what such a key means from any other emitter, if anything
 	carrier         *carrier
 	next            *key // in the same slot
 }
@@ -128,7 +129,7 @@ func NewTable(user *Names) (*Table, error) {
 		}
 	}
 	for name, plain := range plainCountKeys {
-		add(key{role: roleCount, field: plain.field, standing: loose, from: plain.from}, name)
+		add(key{role: roleCount, field: plain.field, standing: loose, from: plain.from, byWords: countByWords(name, loose)}, name)
 	}
 	for role, names := range factKeys {
 		add(key{role: role}, names...)

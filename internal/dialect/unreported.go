@@ -20,17 +20,17 @@ type gaps struct {
 
 func (r *Reader) findGaps() (g gaps) {
 	all, e := &r.events, r.emitter
-	if r.providersOwn || e.omitsZeros || all.Get(merge.Write) > 0 || !all.Has(merge.Output) {
+	if r.providersOwn || e.cache == omitsZeros || all.Get(merge.Write) > 0 || !all.Has(merge.Output) {
 		return g
 	}
-	g.everyCount = all.SaysNothingOfCache() || e.zerosAreAbsent && all.Get(merge.Read) == 0
-	if all.Has(merge.Write) && !e.zeroesWrites && !g.everyCount || all.Has(merge.Uncached) {
+	g.everyCount = all.SaysNothingOfCache() || e.cache == zeroesUnknown && all.Get(merge.Read) == 0
+	if all.Has(merge.Write) && e.cache != zeroesWrites && e.cache != zeroesUnknown && !g.everyCount || all.Has(merge.Uncached) {
 		return g
 	}
 	if all.Get(merge.Read) == 0 && r.roles&(1<<roleParameters|1<<roleRequest) != 0 && strings.Contains(r.text(roleRequestModel), "claude") {
 		g.asksToCache = r.scanRequest(false).ttl != 0
 	}
-	g.writes = g.asksToCache || e.neverHasWrites || all.Get(merge.Read) > 0
+	g.writes = g.asksToCache || e.cache == neverHasWrites || all.Get(merge.Read) > 0
 	return g
 }
 
@@ -38,6 +38,6 @@ func (r *Reader) findGaps() (g gaps) {
 func (r *Reading) cacheMayBeUnreported(hints *merge.Hints, isClaude bool, tokens *usage.Tokens) bool {
 	isLong := tokens[usage.Uncached] >= minCachedPrompt || tokens.Prompt() >= minCachedPrompt && r.gaps.everyCount
 	// An input count that leaves the cache out says nothing of the prompt's length.
-	mayExclude := hints.Rule == merge.Excludes || hints.Emitter == merge.Excludes || isClaude && (r.gaps.asksToCache || r.emitter.zerosAreAbsent || r.emitter.wrapsProvidersSDK)
-	return r.gaps.everyCount && (isLong || mayExclude || r.emitter.dropsCache) || r.gaps.writes && isClaude && isLong
+	mayExclude := hints.Rule == merge.Excludes || hints.Emitter == merge.Excludes || isClaude && (r.gaps.asksToCache || r.emitter.cache == zeroesUnknown || r.emitter.input == maybeAsProvider)
+	return r.gaps.everyCount && (isLong || mayExclude || r.emitter.cache == dropsCache) || r.gaps.writes && isClaude && isLong
 }
