@@ -20,7 +20,7 @@ func (t *Table) BodyMayMatter(body pcommon.Value) bool {
 		return strings.HasPrefix(text, "{") && len(text) <= merge.MaxFrameBytes && strings.Contains(text, "oken")
 	case pcommon.ValueTypeMap:
 		for name := range body.Map().All() {
-			if t.counted.passes(name) || mayBeUsage(name) {
+			if t.counted.passes(name) || mayBeUsage(name) || name == schemaKey {
 				return true
 			}
 		}
@@ -31,11 +31,21 @@ func (t *Table) BodyMayMatter(body pcommon.Value) bool {
 
 // membersOf returns the members of a log record's body, which are then read as attributes are.
 func membersOf(body pcommon.Value) pcommon.Map {
+	var members pcommon.Map
 	if body.Type() == pcommon.ValueTypeMap {
-		return body.Map()
+		members = body.Map()
+	} else {
+		members = membersOfJSON(body.Str())
 	}
+	if isInvocationLog(members) {
+		return membersOfInvocation(textOf(body))
+	}
+	return members
+}
+
+func membersOfJSON(text string) pcommon.Map {
 	members := pcommon.NewMap()
-	gjson.Parse(body.Str()).ForEach(func(key, value gjson.Result) bool {
+	gjson.Parse(text).ForEach(func(key, value gjson.Result) bool {
 		switch value.Type {
 		case gjson.JSON: // as bytes, to tell it from a text that looks like JSON
 			members.PutEmptyBytes(key.Str).FromRaw([]byte(value.Raw))

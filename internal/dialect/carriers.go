@@ -26,7 +26,7 @@ type carrier struct {
 	byProvider bool
 	// details is the name of the count that it has the details of, if that is all that it has.
 	details string
-	// onlyOnKind, if set, is the one kind of span on which it is a call's.
+	// onlyOnKind, if set, is the end of the kinds of span on which it is a call's.
 	onlyOnKind string
 	// found is set if only its key's words suggest that it holds usage.
 	found bool
@@ -48,6 +48,7 @@ var carrierKeys = map[string]*carrier{
 	"ai.response.providerMetadata":       {response: true, byProvider: true},
 	"gcp.vertex.agent.llm_response":      {response: true},
 	"genkit:output":                      {response: true, onlyOnKind: "model"},
+	"haystack.component.output":          {response: true, onlyOnKind: "Generator"},
 	"output.value":                       {response: true, orAnswer: true}, // OpenInference
 	"mlflow.spanOutputs":                 {response: true, orAnswer: true},
 	"gen_ai.completion":                  foundResponse, // LangSmith
@@ -90,7 +91,7 @@ func (r *Reader) readCarriers() {
 func (r *Reader) readCarrier(h hit, inBody bool) {
 	c := h.key.carrier
 	switch {
-	case c.onlyOnKind != "" && c.onlyOnKind != r.text(roleKind):
+	case c.onlyOnKind != "" && !strings.HasSuffix(r.text(roleKind), c.onlyOnKind):
 	case c.byProvider:
 		gjson.Parse(textOf(h.value)).ForEach(func(_, metadata gjson.Result) bool {
 			r.readResponse(metadata.Raw, true)

@@ -20,7 +20,7 @@ func (r *Reader) describe(out *Reading) {
 	out.Identity = usage.Identity{
 		Provider: r.text(roleProvider), Request: r.text(roleRequestModel), Response: r.text(roleResponseModel), Host: r.text(roleHost),
 	}
-	if r.roles&(1<<rolePlainProvider|1<<roleProviderModel|1<<roleMetadata) != 0 {
+	if r.roles&(1<<rolePlainProvider|1<<roleProviderModel|1<<roleMetadata|1<<roleOpenRouter) != 0 {
 		r.completeIdentity(&out.Identity)
 	}
 	if r.underPrefix.Request != "" && out.HasUsage {
@@ -36,7 +36,8 @@ func (r *Reader) describe(out *Reading) {
 		out.RequestID = ""
 	}
 	out.Traits = once.TraitsIf(out.Kind > Call, once.Agent) | once.TraitsIf(e.family == ClaudeCode, once.ClaudeCode) | once.TraitsIf(e.agentIsCall, once.WrapsClaudeCode) |
-		once.TraitsIf(out.Kind > Call && e.reportsCalls || e.repeats != "" && e.repeats == out.Event, once.Repeated) | once.TraitsIf(e.inexactOutput, once.InexactOutput)
+		once.TraitsIf(out.Kind > Call && e.reportsCalls || e.repeats != "" && e.repeats == out.Event, once.Repeated) | once.TraitsIf(e.inexactOutput, once.InexactOutput) |
+		once.TraitsIf(out.Kind == Agent && e.runningTotals, once.RunningTotal)
 	if out.HasUsage {
 		r.describeUsage(out)
 	}
@@ -50,6 +51,9 @@ func (r *Reader) completeIdentity(id *usage.Identity) {
 	if metadata := r.text(roleMetadata); metadata != "" && (id.Provider == "" || id.Request == "") {
 		id.Provider = cmp.Or(id.Provider, gjson.Get(metadata, "ls_provider").Str)
 		id.Request = cmp.Or(id.Request, gjson.Get(metadata, "ls_model_name").Str)
+	}
+	if r.facts[roleOpenRouter] != 0 {
+		id.Provider = "openrouter" // its records name the host that it picked
 	}
 	// A gateway's caller uses an alias, and the response may repeat it. At Azure, the gateway asks for a deployment.
 	if asked := r.text(roleProviderModel); asked != "" && !strings.HasPrefix(asked, "azure/") {
@@ -158,13 +162,21 @@ func (r *Reader) count(fact role) int64 {
 	return 0
 }
 
+// isSet reports whether a fact that is a flag is on.
+func (r *Reader) isSet(fact role) bool {
+	v, ok := r.value(fact)
+	return ok && slices.Contains([]string{"true", "hit", "1"}, strings.ToLower(v.AsString()))
+}
+
 // describeExtras handles the facts that few records have.
 func (r *Reader) describeExtras(out *Reading) {
-	if v, ok := r.value(roleCacheHit); ok {
-		hit := strings.ToLower(v.AsString())
-		out.gatewayCache = hit == "true" || hit == "hit" || hit == "1"
+	out.gatewayCache = r.isSet(roleCacheHit) || servedFromCache(r.text(roleHiddenParams))
+	// Other emitters have their own estimate under the same key. With the user's own key, the host bills the tokens.
+	if v, ok := r.value(roleOpenRoutersBill); ok && r.facts[roleOpenRouter] != 0 && !r.isSet(roleOwnKey) && !r.events.HasCost {
+		if amount, _ := attrs.Amount(v); amount > 0 && usage.IsBilledAmount(amount) {
+			r.events.Cost, r.events.HasCost = amount, true
+		}
 	}
-	out.gatewayCache = out.gatewayCache || servedFromCache(r.text(roleHiddenParams))
 	if len(r.events.Iterations) > 0 || r.events.Several() {
 		return
 	}

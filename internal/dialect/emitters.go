@@ -28,7 +28,6 @@ const (
 	asProvider
 	asProviderOnConverse    // only on the spans of Bedrock's Converse API
 	asProviderWithGenAIKeys // only on spans that follow the GenAI conventions
-	maybeAsProvider         // it wraps the SDK of Anthropic or Bedrock, and no more is known
 	excludesCache           // whoever the provider is
 )
 
@@ -65,6 +64,8 @@ type Emitter struct {
 	rawMayBePart bool
 	// reportsCalls is set if an agent span always has spans of its own for its calls.
 	reportsCalls bool
+	// runningTotals is set if an agent span has the usage of all the agent's runs so far.
+	runningTotals bool
 	// agentIsCall is set if only the agent span has usage.
 	agentIsCall bool
 	// agentByDefault is set if a span that does not say what it is, is an agent's.
@@ -113,7 +114,7 @@ var emitters = []Emitter{
 	{scopes: []string{"opentelemetry.instrumentation.langchain", "mlflow*"}, cache: zeroesWrites},
 	{scopes: []string{"opentelemetry.instrumentation.google_genai"}, reasoning: merge.Includes},
 	{scopes: []string{"@openlit/*", "openlit.*"}, input: asProvider, inexactOutput: true},
-	{scopes: []string{"strands*"}, markers: []string{"strands-agents"}, input: asProvider, reportsCalls: true},
+	{scopes: []string{"strands*"}, markers: []string{"strands-agents"}, input: asProvider, reportsCalls: true, runningTotals: true},
 	{scopes: []string{"pydantic-ai"}, reportsCalls: true, agentByDefault: true, cache: omitsZeros, reasoning: merge.Includes},
 	{scopes: []string{"org.springframework*", "io.micrometer*", "spring*"}, input: asProvider},
 	{scopes: []string{"OpenTelemetry::Instrumentation::RubyLLM", "agent_framework*"}, input: asProvider},
@@ -134,14 +135,10 @@ var emitters = []Emitter{
 	},
 }
 
-// These two stand for the emitters that are not listed.
-var (
-	conventional Emitter
-	// aroundClaudesSDK has Anthropic or Bedrock in its scope's name.
-	aroundClaudesSDK = Emitter{input: maybeAsProvider}
-)
+// conventional stands for the emitters that are not listed.
+var conventional Emitter
 
-func (e *Emitter) isListed() bool { return e != &conventional && e != &aroundClaudesSDK }
+func (e *Emitter) isListed() bool { return e != &conventional }
 
 // ForScope returns the emitter that uses an instrumentation scope.
 func ForScope(scope string, resource pcommon.Map) *Emitter {
@@ -158,9 +155,6 @@ func ForScope(scope string, resource pcommon.Map) *Emitter {
 				return &emitters[i]
 			}
 		}
-	}
-	if name := strings.ToLower(scope); strings.Contains(name, "anthropic") || strings.Contains(name, "bedrock") {
-		return &aroundClaudesSDK
 	}
 	return &conventional
 }

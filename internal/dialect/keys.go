@@ -134,6 +134,9 @@ const (
 	roleAdvisor
 	roleCacheHit
 	roleHiddenParams
+	roleOpenRouter // it shows that OpenRouter itself wrote the record
+	roleOpenRoutersBill
+	roleOwnKey
 	roleCorrected
 	roleCount
 	roleCarrier
@@ -161,7 +164,8 @@ var factKeys = map[role][]string{
 	roleRequestID:  {"anthropic.request.id", "request_id", "aws.request_id"},
 	roleKind: {
 		"ai.operationId", "mastra.span.type", "openinference.span.kind", "gen_ai.operation.name", "traceloop.span.kind", "langsmith.span.kind",
-		"langfuse.observation.type", "mlflow.spanType", "gen_ai.span.kind", "genkit:metadata:subtype", "span.type",
+		"langfuse.observation.type", "mlflow.spanType", "gen_ai.span.kind", "genkit:metadata:subtype", "haystack.component.type",
+		"span.type",
 	},
 	roleEvent: {"event.name", "span.type"},
 	roleTier: {
@@ -194,6 +198,9 @@ var factKeys = map[role][]string{
 	roleAdvisor:          {"gen_ai.usage.details.advisor_input_tokens"},
 	roleCacheHit:         {"litellm.cache_hit"},
 	roleHiddenParams:     {"hidden_params"},
+	roleOpenRouter:       {"trace.metadata.openrouter.source", "trace.metadata.openrouter.provider_slug", "openrouter.source", "openrouter.provider_slug"},
+	roleOpenRoutersBill:  {"gen_ai.usage.total_cost"},
+	roleOwnKey:           {"trace.metadata.openrouter_generation.is_byok", "openrouter_generation.is_byok"},
 	roleCorrected:        {attrs.OriginalPrefix + attrs.InputKey},
 }
 

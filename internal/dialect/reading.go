@@ -71,8 +71,11 @@ func (r *Reading) Call(hints merge.Hints, listing *pricing.Listing, call *usage.
 	if !all.Has(merge.Output) && len(call.Parts)+len(all.Iterations) == 0 && isClaude {
 		call.Notes |= usage.PartialStream
 	}
-	if r.gaps != (gaps{}) && r.cacheMayBeUnreported(&hints, isClaude, &call.Tokens) && listing.HasCacheRate(call.Time()) {
+	if (r.gaps.everyCount || r.gaps.writes) && r.cacheMayBeUnreported(&hints, isClaude, &call.Tokens) && listing.HasCacheRate(call.Time()) {
 		call.Notes |= usage.CacheUnreported
+	}
+	if r.gaps.thoughts && listing.Known() && thinksByDefault(hints.Model) {
+		call.Notes |= usage.OutputIncomplete
 	}
 	if r.Kind > Call {
 		call.Notes |= usage.Rollup

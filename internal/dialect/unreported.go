@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cacheusage/cacheusage/internal/merge"
@@ -10,16 +11,20 @@ import (
 // minCachedPrompt is the shortest prompt that most providers cache.
 const minCachedPrompt = 1024
 
-// gaps says which cache counts a record lacks, where lacking one need not mean 0.
+// gaps says which counts a record lacks, where lacking one need not mean 0.
 type gaps struct {
 	everyCount bool
 	writes     bool // it lacks the writes, and shows that the cache is in use
 	// asksToCache is set if the recorded request has a cache breakpoint.
 	asksToCache bool
+	// thoughts is set if neither a count of them nor a total shows that the output has the reasoning in it.
+	thoughts bool
 }
 
 func (r *Reader) findGaps() (g gaps) {
 	all, e := &r.events, r.emitter
+	g.thoughts = !all.Has(merge.Total) && !all.Has(merge.Reasoning) && !all.Has(merge.Thoughts) &&
+		all.Get(merge.Output) > 0 && !r.providersOwn && e.reasoning != merge.Includes
 	if r.providersOwn || e.cache == omitsZeros || all.Get(merge.Write) > 0 || !all.Has(merge.Output) {
 		return g
 	}
@@ -38,6 +43,23 @@ func (r *Reader) findGaps() (g gaps) {
 func (r *Reading) cacheMayBeUnreported(hints *merge.Hints, isClaude bool, tokens *usage.Tokens) bool {
 	isLong := tokens[usage.Uncached] >= minCachedPrompt || tokens.Prompt() >= minCachedPrompt && r.gaps.everyCount
 	// An input count that leaves the cache out says nothing of the prompt's length.
-	mayExclude := hints.Rule == merge.Excludes || hints.Emitter == merge.Excludes || isClaude && (r.gaps.asksToCache || r.emitter.cache == zeroesUnknown || r.emitter.input == maybeAsProvider)
+	mayExclude := hints.Rule == merge.Excludes || hints.Emitter == merge.Excludes ||
+		isClaude && (r.gaps.asksToCache || r.emitter.cache == zeroesUnknown || r.mayHaveClaudesInput(hints))
 	return r.gaps.everyCount && (isLong || mayExclude || r.emitter.cache == dropsCache) || r.gaps.writes && isClaude && isLong
 }
+
+// mayHaveClaudesInput reports whether nothing rules out that the input count is Anthropic's own, which
+// many emitters pass on as it is.
+func (r *Reading) mayHaveClaudesInput(hints *merge.Hints) bool {
+	return !r.emitter.isListed() && hints.Rule == merge.Unstated && !r.gatewayCache && !speaksOpenAI(r.Identity.Provider)
+}
+
+// thinksByDefault reports whether a model is a Gemini that thinks unless it is told not to. Its API counts
+// the thoughts apart from the answer, so an emitter has to add them by itself.
+func thinksByDefault(model string) bool {
+	version, isGemini := strings.CutPrefix(model, "gemini-")
+	return isGemini && version >= "2.5" && !slices.ContainsFunc(doNotThink, func(part string) bool { return strings.Contains(version, part) })
+}
+
+// doNotThink are the parts of the ids of the later Gemini models that do not think by default.
+var doNotThink = []string{"2.5-flash-lite", "2.5-flash-image", "embedding", "tts", "live", "audio"}

@@ -14,7 +14,7 @@ const maxWrapped = 16
 func isWrapper(key string) bool {
 	switch key {
 	case "generations", "message", "kwargs", "lc_kwargs", "additional_kwargs", "response_metadata", "generation_info", "generationInfo",
-		"llm_output", "llmOutput", "raw", "raw_response", "custom":
+		"llm_output", "llmOutput", "raw", "raw_response", "custom", "replies", "meta":
 		return true
 	}
 	return false

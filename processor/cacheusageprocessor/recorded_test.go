@@ -20,7 +20,6 @@ const (
 	noUsage         = "Its records have no usage."
 	addsFirstFrame  = "It adds the first frame's 1 output token to a streamed call's output."
 	zeroedWrites    = "It states 0 writes where LangChain has them by TTL, and only its name shows that."
-	exclusiveInput  = "Its streamed calls have a short input that leaves the cache out, and no cache count."
 	codexPlainWords = "Codex's plain keys, with no provider beside them, could be an application's own."
 )
 
@@ -37,7 +36,6 @@ var beyondTheRecords = map[string]string{
 // needTheirRow lists the further recordings that are silently wrong without their emitter's row.
 var needTheirRow = map[string]string{
 	"codex/logs":                                  codexPlainWords,
-	"java-spring-ai/traces":                       exclusiveInput,
 	"python-langchain-openllmetry/traces":         zeroedWrites,
 	"python-langgraph-mlflow/traces":              zeroedWrites,
 	"python-langgraph-mlflow-stacked/traces":      zeroedWrites,

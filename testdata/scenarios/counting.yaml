@@ -81,7 +81,7 @@ scenarios:
       want: {cost.total: 0.01375, tokens.uncached: 2000, tokens.output: 200}
   - name: a dated rule takes a record with no time for today's, as its price does
     config: {rules: [{from: 2020-01-01, multiplier: 0.5}, {until: 2020-01-01, multiplier: 0}]}
-    record: {at: 1970-01-01T00:00:00Z, attributes: *call, want: {cost.total: 0.0015, notes: [time_assumed]}}
+    record: {at: 1970-01-01T00:00:00Z, attributes: *call, want: {cost.total: 0.0015, notes: [time_assumed, cache_unreported]}}
   - name: short ids, the application's own ids, and likeness prove nothing
     records:
       - {parent: 9, attributes: &alike {<<: *call, gen_ai.response.id: chatcmpl-1, request_id: 3f1fe774-afc0-4330-b4cc}, want: *priced}
@@ -111,7 +111,7 @@ scenarios:
       - {attributes: *split, want: *priced}
       - {parent: 1, attributes: {<<: *call, gen_ai.usage.input_tokens: 200}, want: *duplicate}
       - {attributes: *call, want: *duplicate}
-      - {parent: 3, attributes: {<<: *call, anthropic.usage.compaction.input_tokens: 5000, anthropic.usage.compaction.output_tokens: 10}, want: {cost.total: 0.0131, notes: [compaction_uncached]}}
+      - {parent: 3, attributes: {<<: *call, anthropic.usage.compaction.input_tokens: 5000, anthropic.usage.compaction.output_tokens: 10}, want: {cost.total: 0.0131, notes: [cache_unreported, compaction_uncached]}}
   - name: OpenLLMetry's streamed output is one too many
     records:
       - {scope: opentelemetry.instrumentation.anthropic, attributes: {<<: *call, gen_ai.usage.output_tokens: 101}, want: *duplicate}

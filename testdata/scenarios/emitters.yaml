@@ -140,7 +140,33 @@ scenarios:
   - name: a refusal among the finish reasons, and a tier among the request's parameters
     records:
       - at: 2026-08-01T00:00:00Z
-        attributes: {model: claude-sonnet-5, gen_ai.usage.input_tokens: 1000, gen_ai.usage.output_tokens: 0, gen_ai.response.finish_reasons: [refusal]}
+        attributes: {model: claude-sonnet-5, gen_ai.usage.input_tokens: 1000, gen_ai.usage.cache_read.input_tokens: 0, gen_ai.usage.output_tokens: 0, gen_ai.response.finish_reasons: [refusal]}
         want: {cost.total: 0, notes: [refusal_unbilled]}
       - attributes: {model: gpt-5, llm.token_count.prompt: 1000, llm.invocation_parameters: '{"service_tier":"flex"}'}
         want: {call.tier: flex, notes: [tier_assumed]}
+  - name: OpenRouter's broadcast states the bill, and others' estimates under the same key do not
+    records:
+      - {attributes: &estimate {<<: *totals, gen_ai.request.model: anthropic/claude-sonnet-5, gen_ai.provider.name: Anthropic, gen_ai.usage.total_cost: 0.5}, want: {cost.total: 0.0312}}
+      - {attributes: &broadcast {<<: *estimate, trace.metadata.openrouter.source: openrouter}, want: {cost.total: 0.5, price: billed, provider: openrouter}}
+      - {attributes: {<<: *broadcast, openrouter_generation.is_byok: true}, want: {cost.total: 0.0312}}
+      - {attributes: {<<: *broadcast, gen_ai.usage.total_cost: -1}, want: {cost.total: 0.0312}}
+  - name: Bedrock's invocation log, with and without the bodies
+    logs: true
+    records:
+      - body: &entry
+          schemaType: ModelInvocationLog
+          modelId: global.anthropic.claude-sonnet-5
+          input: &prompt {inputTokenCount: 100, cacheReadInputTokenCount: 10000, cacheWriteInputTokenCount: 3000}
+          output: {outputTokenCount: 500}
+        want: {<<: *assumed, provider: aws.bedrock}
+      - body: {<<: *entry, input: {<<: *prompt, inputBodyJson: {system: [{cachePoint: {ttl: 1h}}]}}}
+        want: {cost.total: 0.0192, split: assumed}
+      - body: {<<: *entry, output: {outputTokenCount: 500, outputBodyJson: {usage: {cacheDetails: [{ttl: 1h, inputTokens: 2000}, {ttl: 5m, inputTokens: 1000}]}}}}
+        want: *exact
+      - text: '{"schemaType":"ModelInvocationLog","modelId":"global.anthropic.claude-sonnet-5","input":{"inputTokenCount":100},"output":{"outputTokenCount":500,"outputBodyJson":[{"message":{"usage":{"input_tokens":100,"cache_read_input_tokens":10000,"cache_creation":{"ephemeral_5m_input_tokens":1000,"ephemeral_1h_input_tokens":2000},"output_tokens":1}}}]}}'
+        want: *exact
+      - {body: {schemaType: ModelInvocationLog, modelId: global.anthropic.claude-sonnet-5, errorCode: ThrottlingException}, want: {status: null}}
+  - name: Strands' agent has the usage of its earlier runs too, which are no missing calls
+    records:
+      - {id: 2, parent: 1, scope: strands-agents, attributes: &turn {gen_ai.request.model: gpt-5, gen_ai.usage.input_tokens: 100, gen_ai.usage.output_tokens: 50}}
+      - {id: 1, scope: strands-agents, attributes: {<<: *turn, gen_ai.operation.name: invoke_agent, gen_ai.usage.input_tokens: 300, gen_ai.usage.output_tokens: 90}, want: {status: duplicate, notes: [rollup]}}

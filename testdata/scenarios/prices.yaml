@@ -1,6 +1,6 @@
 # Unless it says otherwise, a call has 1,000 uncached tokens in and 100 out.
 shared:
-  - &tokens {gen_ai.usage.input_tokens: 1000, gen_ai.usage.output_tokens: 100}
+  - &tokens {gen_ai.usage.input_tokens: 1000, gen_ai.usage.cache_read.input_tokens: 0, gen_ai.usage.output_tokens: 100}
   - &unknown {status: unpriced, notes: [unknown_model], tokens.uncached: 1000, cost.total: null}
   - &norate {status: unpriced, notes: [missing_rate]}
 
@@ -126,7 +126,7 @@ scenarios:
       - {at: 2026-05-01T00:00:00Z, attributes: *fable, frames: *bio, want: {cost.total: 0.01}}
       - {attributes: *fable, frames: ['{"delta":{"stop_reason":"refusal"},"usage":{"input_tokens":1000,"output_tokens":100}}'], want: {cost.total: 0.015}}
       - {attributes: {<<: *fable, gen_ai.usage.input_tokens: 1000, gen_ai.usage.output_tokens: 0, anthropic.message.stop_reason: refusal}, want: {cost.total: 0, call.refusal: none}}
-      - {attributes: {<<: *fable, gen_ai.usage.input_tokens: 1000, gen_ai.usage.output_tokens: 0, llm.finish_reason: refusal}, want: {cost.total: 0.01, notes: [refusal_assumed]}}
+      - {attributes: {<<: [*fable, *tokens], gen_ai.usage.output_tokens: 0, llm.finish_reason: refusal}, want: {cost.total: 0.01, notes: [refusal_assumed]}}
   - name: a fallback is billed at the model that served it
     record: # Opus 4.8 at 5 and 25; the declined attempt is free
       attributes: *fable
@@ -160,8 +160,8 @@ scenarios:
         want: {cost.total: 0.0035, notes: null}
   - name: OpenLLMetry leaves a Bedrock id's vendor only where the id was global
     records:
-      - {scope: opentelemetry.instrumentation.bedrock, attributes: {<<: *tokens, gen_ai.request.model: anthropic.claude-sonnet-4-6, gen_ai.system: AWS}, want: {cost.total: 0.0045, notes: [cache_unreported]}}
-      - {scope: opentelemetry.instrumentation.bedrock, attributes: {<<: *tokens, gen_ai.request.model: claude-sonnet-4-6, gen_ai.system: AWS}, want: {cost.total: 0.00495, notes: [region_assumed, cache_unreported]}}
+      - {scope: opentelemetry.instrumentation.bedrock, attributes: {<<: *tokens, gen_ai.request.model: anthropic.claude-sonnet-4-6, gen_ai.system: AWS}, want: {cost.total: 0.0045, notes: null}}
+      - {scope: opentelemetry.instrumentation.bedrock, attributes: {<<: *tokens, gen_ai.request.model: claude-sonnet-4-6, gen_ai.system: AWS}, want: {cost.total: 0.00495, notes: [region_assumed]}}
       - {scope: opentelemetry.instrumentation.bedrock, attributes: {<<: *tokens, gen_ai.request.model: "nova-pro-v1:0", gen_ai.system: AWS}, want: {cost.total: 0.00112}}
   - name: hosts with prices of their own
     records:

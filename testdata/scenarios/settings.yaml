@@ -38,7 +38,7 @@ scenarios:
   - name: a rule sets the provider, the model and the region
     config: {rules: [{match: {route: "a[1]"}, provider: bedrock, model: claude-sonnet-5, region: EU}]}
     records:
-      - {attributes: {<<: *tokens, route: "a[1]", gen_ai.request.model: opaque}, want: {cost.total: 0.0033, provider: aws.bedrock, call.region: eu, notes: null}}
+      - {attributes: {<<: *tokens, gen_ai.usage.cache_read.input_tokens: 0, route: "a[1]", gen_ai.request.model: opaque}, want: {cost.total: 0.0033, provider: aws.bedrock, call.region: eu, notes: null}}
       - {attributes: {<<: *tokens, route: a1, gen_ai.request.model: opaque}, want: {status: unpriced}}
   - name: calls that are counted at the gateway
     config: {rules: [{match: {service.name: storefront}, count: false}]}

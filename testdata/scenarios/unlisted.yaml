@@ -46,7 +46,7 @@ scenarios:
     records:
       - {attributes: *totals, want: *unreported}
       - {attributes: {<<: *totals, gen_ai.usage.cache_read.input_tokens: 0}, want: {notes: null}}
-      - {attributes: {<<: *totals, gen_ai.usage.input_tokens: 1023}, want: {notes: null}}
+      - {attributes: {<<: *totals, gen_ai.request.model: gpt-5, gen_ai.usage.input_tokens: 1023}, want: {notes: null}}
       - {attributes: {<<: *totals, gen_ai.request.model: gpt-4}, want: {status: priced, notes: null}}
       - {scope: pydantic-ai, attributes: {<<: *totals, gen_ai.operation.name: chat}, want: {notes: null}}
       - {attributes: {<<: *totals, gen_ai.usage.cache_read.input_tokens: 10000}, want: *unreported} # the writes are absent
@@ -159,6 +159,18 @@ scenarios:
     record: {text: '{"model":"gpt-4o","response":"{\"type\":\"message\",\"usage\":{\"input_tokens\":900000,\"output_tokens\":500}}"}', want: *nothing}
   - name: an unlisted emitter may pass on Anthropic's own input count
     records:
-      - {scope: acme.instrumentation.anthropic, attributes: {<<: *totals, gen_ai.usage.input_tokens: 12}, want: *unreported}
+      - {attributes: &short {<<: *totals, gen_ai.usage.input_tokens: 12}, want: *unreported}
+      - {attributes: {<<: *short, gen_ai.usage.cache_read.input_tokens: 0}, want: {notes: null}}
+      - {attributes: {<<: *short, gen_ai.provider.name: openrouter, gen_ai.request.model: anthropic/claude-sonnet-5}, want: {notes: null}}
       - {attributes: {<<: *totals, gen_ai.usage.cache_read_input_tokens: 10000, gen_ai.usage.cache_creation_input_tokens: 0}, want: {notes: [input_assumed]}}
       - {attributes: {<<: *totals, gen_ai.usage.cache_read_input_tokens: 10000, gen_ai.usage.cache_creation_input_tokens: 3000}, want: *at5m}
+  - name: a rule says that a short input is the whole prompt
+    config: {rules: [{input_includes_cache: true}]}
+    record: {attributes: *short, want: {notes: null}}
+  - name: Gemini's output may lack its thoughts, unless a count of them or a total shows more
+    records:
+      - {attributes: &gemini {gen_ai.request.model: gemini-2.5-flash, gen_ai.usage.input_tokens: 500, gen_ai.usage.output_tokens: 200}, want: {notes: [output_incomplete]}}
+      - {attributes: {<<: *gemini, gen_ai.usage.total_tokens: 700}, want: {notes: null}}
+      - {attributes: {<<: *gemini, gen_ai.usage.reasoning.output_tokens: 0}, want: {notes: null}}
+      - {attributes: {<<: *gemini, gen_ai.request.model: gemini-2.5-flash-lite}, want: {notes: null}}
+      - {attributes: {<<: *gemini, gen_ai.usage.raw: '{"promptTokenCount":500,"candidatesTokenCount":200}'}, want: {notes: null}}
