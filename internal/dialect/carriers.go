@@ -30,6 +30,8 @@ type carrier struct {
 	onlyOnKind string
 	// found is set if only its key's words suggest that it holds usage.
 	found bool
+	// ofModel is set if those words also say that it holds what a model returned.
+	ofModel bool
 	// hasSiblings is set if the keys beside it hold the response's other fields.
 	hasSiblings bool
 }
@@ -37,9 +39,10 @@ type carrier struct {
 var (
 	rawUsage = &carrier{words: merge.Providers}
 	// providersField is LiteLLM's llm.<provider>.usage.
-	providersField = &carrier{words: merge.Providers, hasSiblings: true}
-	foundUsage     = &carrier{words: merge.Providers, found: true}
-	foundResponse  = &carrier{response: true, orAnswer: true, found: true}
+	providersField      = &carrier{words: merge.Providers, hasSiblings: true}
+	foundUsage          = &carrier{words: merge.Providers, found: true}
+	foundResponse       = &carrier{response: true, orAnswer: true, found: true}
+	foundModelsResponse = &carrier{response: true, orAnswer: true, found: true, ofModel: true}
 )
 
 var carrierKeys = map[string]*carrier{
@@ -49,6 +52,7 @@ var carrierKeys = map[string]*carrier{
 	"gcp.vertex.agent.llm_response":      {response: true},
 	"genkit:output":                      {response: true, onlyOnKind: "model"},
 	"haystack.component.output":          {response: true, onlyOnKind: "Generator"},
+	"haystack.agent.step.llm.output":     {response: true},
 	"output.value":                       {response: true, orAnswer: true}, // OpenInference
 	"mlflow.spanOutputs":                 {response: true, orAnswer: true},
 	"gen_ai.completion":                  foundResponse, // LangSmith
@@ -97,6 +101,8 @@ func (r *Reader) readCarrier(h hit, inBody bool) {
 			r.readResponse(metadata.Raw, true)
 			return true
 		})
+	case c.ofModel && !inBody && !r.counts.Any() && !r.events.Any():
+		r.noteUnread(h)
 	case c.orAnswer:
 		mime, kind := r.text(roleMIME), r.kind()
 		if (inBody || r.counts.Any()) && (kind == Call || c.found && kind == Unsaid) && (mime == "" || mime == "application/json" || c.found) {

@@ -48,13 +48,14 @@ type Reader struct {
 	events          merge.Stream // from usage events; after Read, all the evidence
 	frame           merge.Frame
 	unknown         []merge.UnknownCount // from the emitter's own usage objects
+	unread          merge.UnknownCount   // a response that has usage, and that nothing vouches for
 	notes           usage.Notes
 	underPrefix     usage.Identity // the model and provider under the emitter's own prefix
 	needsKnownModel bool           // only the model's name could show that the record is a call
 	ownWords        bool           // the counts are under names of the emitter's own
 	turn            bool           // Codex's totals for a turn
 	providersOwn    bool           // the prompt's counts are from usage events or raw usage
-	unreadable      bool           // a frame that was meant for this processor could not be read
+	unreadable      bool           // it has usage that could not be read
 
 	reading Reading
 	stored  attrs.Stored
@@ -134,7 +135,7 @@ func (r *Reader) findKeys(record *Record) {
 // readUsage gathers the evidence, and reports whether there is any.
 func (r *Reader) readUsage(record *Record) bool {
 	r.readCounts()
-	r.events, r.unknown = merge.Stream{}, r.unknown[:0]
+	r.events, r.unknown, r.unread = merge.Stream{}, r.unknown[:0], merge.UnknownCount{}
 	if record.NumEvents > 0 {
 		r.readEvents(record.Events)
 	}
@@ -145,6 +146,9 @@ func (r *Reader) readUsage(record *Record) bool {
 		r.events.FillFrom(&r.raw)
 	}
 	r.events.FillCounts(&r.counts)
+	if r.unread.Count > 0 && !r.events.Any() {
+		r.unknown, r.unreadable = append(r.unknown, r.unread), true
+	}
 	if r.roles&(1<<roleUnknown) != 0 || len(r.events.Unknown)+len(r.unknown) > 0 {
 		r.findUnknownKeys(&r.reading)
 	}

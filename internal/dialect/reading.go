@@ -68,7 +68,7 @@ func (r *Reading) Call(hints merge.Hints, listing *pricing.Listing, call *usage.
 	if call.TierReported = !r.tierRequested; r.tierRequested && call.Tier != "" {
 		call.Notes |= usage.TierAssumed
 	}
-	if !all.Has(merge.Output) && len(call.Parts)+len(all.Iterations) == 0 && isClaude {
+	if (!all.Has(merge.Output) || r.gaps.closingUsage) && len(call.Parts)+len(all.Iterations) == 0 && isClaude {
 		call.Notes |= usage.PartialStream
 	}
 	if (r.gaps.everyCount || r.gaps.writes) && r.cacheMayBeUnreported(&hints, isClaude, &call.Tokens) && listing.HasCacheRate(call.Time()) {

@@ -29,6 +29,15 @@ func (r *Reader) readAnswer(c *carrier, text string, standsAlone bool) {
 	r.addRaw(&response, shape == merge.FromProvider)
 }
 
+// noteUnread says that a record with no counts has a response with usage. That is not priced, because
+// nothing shows that the model did not write it.
+func (r *Reader) noteUnread(h hit) {
+	var response merge.Stream
+	if shape, err := response.ReadResponse(textOf(h.value), &r.frame); err == nil && shape != merge.Shapeless && response.Get(merge.Output) > 0 {
+		r.unread = merge.UnknownCount{Key: h.key.name, Count: response.Get(merge.Output)}
+	}
+}
+
 // corroborates reports whether the token attributes show that usage is this call's own.
 // A model that imitates a response does not know its call's counts.
 func (r *Reader) corroborates(c *merge.Counts) bool {

@@ -40,10 +40,16 @@ func mayBeCount(name string, value pcommon.Value) bool {
 }
 
 // mayBeEmittersOwn reports whether a key may name a model, or hold usage, under an emitter's own prefix:
-// whether it ends in ".model" or "metrics". Six bytes of each are enough.
+// whether it ends in ".model", "metrics", "output" or "response". Six bytes of each are enough.
 func mayBeEmittersOwn(name string) bool {
-	n := len(name)
-	return n > len(".model") && (name[n-6:] == ".model" || name[n-6:] == "etrics")
+	if len(name) <= len(".model") {
+		return false
+	}
+	switch name[len(name)-6:] {
+	case ".model", "etrics", "output", "sponse":
+		return true
+	}
+	return false
 }
 
 // maxLearned bounds the names whose meaning a reader remembers. When they reach it, it starts again.
@@ -105,6 +111,9 @@ func keyByWords(name string) *key {
 	case last == "usage", last == "metrics", tail == "usage metadata", tail == "usage details":
 		return &key{role: roleCarrier, carrier: foundUsage}
 	case last == "response", last == "output", last == "outputs", tail == "response data", tail == "response metadata":
+		if slices.Contains(words, "llm") {
+			return &key{role: roleCarrier, carrier: foundModelsResponse}
+		}
 		return &key{role: roleCarrier, carrier: foundResponse}
 	}
 	if rest, under := strings.CutPrefix(name, "gen_ai.response."); under {

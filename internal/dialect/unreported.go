@@ -19,12 +19,15 @@ type gaps struct {
 	asksToCache bool
 	// thoughts is set if neither a count of them nor a total shows that the output has the reasoning in it.
 	thoughts bool
+	// closingUsage is set if the output is the 1 that opens a stream of Claude's, and no reason says that it ended there.
+	closingUsage bool
 }
 
 func (r *Reader) findGaps() (g gaps) {
 	all, e := &r.events, r.emitter
 	g.thoughts = !all.Has(merge.Total) && !all.Has(merge.Reasoning) && !all.Has(merge.Thoughts) &&
 		all.Get(merge.Output) > 0 && !r.providersOwn && e.reasoning != merge.Includes
+	g.closingUsage = all.Get(merge.Output) == 1 && !r.providersOwn && all.StopReason == "" && r.facts[roleFinishReasons] == 0 && e.family == 0
 	if r.providersOwn || e.cache == omitsZeros || all.Get(merge.Write) > 0 || !all.Has(merge.Output) {
 		return g
 	}

@@ -24,6 +24,7 @@ func (u *unknownKeys) log(keys []string) {
 			zap.String("key", key),
 			zap.String("count", "attributes: {cache_read: ["+quoted(key)+"]}"),
 			zap.String("other_counts", "input, output, cache_write, cache_write_5m, cache_write_1h"),
+			zap.String("response", "attributes: {raw_usage: ["+quoted(key)+"]}"),
 			zap.String("not_billed", "attributes: {ignore: ["+quoted(key)+"]}"),
 		)
 	}

@@ -174,3 +174,14 @@ scenarios:
       - {attributes: {<<: *gemini, gen_ai.usage.reasoning.output_tokens: 0}, want: {notes: null}}
       - {attributes: {<<: *gemini, gen_ai.request.model: gemini-2.5-flash-lite}, want: {notes: null}}
       - {attributes: {<<: *gemini, gen_ai.usage.raw: '{"promptTokenCount":500,"candidatesTokenCount":200}'}, want: {notes: null}}
+  - name: an output of 1 with no reason for it is a stream's first frame
+    records:
+      - {attributes: &opened {<<: *unsplit, gen_ai.usage.output_tokens: 1}, want: {notes: [partial_stream]}}
+      - {attributes: {<<: *opened, gen_ai.response.finish_reasons: [length]}, want: {notes: null}}
+  - name: a model's response on a record with no counts is said, and sets no cost until the user vouches for it
+    config: {attributes: {raw_usage: [trusted.llm.response]}}
+    records:
+      - {attributes: {acme.llm.response: &whole '{"type":"message","model":"claude-sonnet-5","usage":{"input_tokens":100,"output_tokens":500}}'}, want: {status: unpriced, notes: [no_model, invalid_usage, unknown_usage_key]}}
+      - {attributes: {trusted.llm.response: *whole}, want: {cost.total: 0.0052}}
+      - {attributes: {acme.tool.response: *whole}, want: *nothing}
+      - {attributes: {acme.llm.response: '{"answer":"12 tokens"}'}, want: *nothing}

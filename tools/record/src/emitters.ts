@@ -1,10 +1,16 @@
 import type { Emitter } from "./emitter.ts";
 import { javaEmitters } from "./emitters/java.ts";
 import { javaScriptEmitters } from "./emitters/javascript.ts";
+import { pythonEmittersByProvider } from "./emitters/python-by-provider.ts";
 import { pythonEmitters } from "./emitters/python.ts";
 
 /** Every emitter, by the name of its directory in testdata/recorded. */
-const emitters: Record<string, Emitter> = { ...javaScriptEmitters, ...pythonEmitters, ...javaEmitters };
+const emitters: Record<string, Emitter> = {
+  ...javaScriptEmitters,
+  ...pythonEmitters,
+  ...pythonEmittersByProvider,
+  ...javaEmitters,
+};
 
 /** The emitters named on the command line, or all if none is. An unknown name ends the program. */
 export function chosen(names: string[]): [name: string, emitter: Emitter][] {

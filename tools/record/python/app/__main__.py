@@ -4,6 +4,7 @@ CALLS is a function in app.calls, such as langgraph.claude. Each SETUP runs befo
 app.setups, such as logfire.anthropic, or the name of a package that has an OpenTelemetry instrumentor.
 """
 
+import os
 import sys
 from importlib import import_module
 
@@ -17,6 +18,7 @@ def call(package: str, function: str) -> None:
 
 def main(calls: str, *setups: str) -> None:
     loopback.confine()
+    sys.argv[0] = os.environ["OTEL_SERVICE_NAME"]  # Some packages name the service after the program.
     # Imported late, so that what a package does on import is confined too.
     from app.setups.opentelemetry import instrument
 

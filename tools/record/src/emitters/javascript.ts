@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { Provider } from "../apps/shared/provider.ts";
 import { claudeCode, claudeCodeTranscript } from "../clis/claude-code.ts";
 import { codex } from "../clis/codex.ts";
 import { geminiCli } from "../clis/gemini-cli.ts";
@@ -17,6 +18,17 @@ function cli(emitter: string, dependency: string, launch: Emitter["launch"]): Em
 
 function app(name: string, env?: Launch["env"]): Emitter["launch"] {
   return () => ({ args: ["--import", import.meta.resolve("tsx"), join(root, "src/apps", `${name}.ts`)], env });
+}
+
+const providers: Record<Provider, string> = { anthropic: "Anthropic", openai: "OpenAI", gemini: "Gemini" };
+
+/** An app that makes one recording for each provider. */
+function byProvider(name: string, emitter: string, dependency: string, some = providers): Record<string, Emitter> {
+  const entries = Object.entries(some).map(([provider, setup]): [string, Emitter] => [
+    `${name}-${provider}`,
+    { ...described(emitter, setup, dependency), launch: app(name, { PROVIDER: provider }) },
+  ]);
+  return Object.fromEntries(entries);
 }
 
 const bothSdks = "Anthropic and OpenAI SDKs";
@@ -69,4 +81,8 @@ export const javaScriptEmitters: Record<string, Emitter> = {
     ...described("Vercel AI SDK", "Version 7, Anthropic, with provider metadata", ...vercel7),
     launch: app("vercel-7", { PROVIDER_METADATA: "true" }),
   },
+
+  ...byProvider("ax", "Ax", "@ax-llm/ax"),
+  ...byProvider("effect", "Effect", "@effect/ai"),
+  ...byProvider("tanstack", "TanStack AI", "@tanstack/ai"),
 };

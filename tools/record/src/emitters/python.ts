@@ -1,78 +1,19 @@
-import { join } from "node:path";
-import { serviceName } from "../apps/shared/tracing.ts";
 import type { Emitter } from "../emitter.ts";
 import type { Launch } from "../launch.ts";
 import { PythonEnvironment } from "../runtimes/python.ts";
-import { root } from "../runtimes/runtime.ts";
+import {
+  anthropic,
+  app,
+  calls,
+  exporter,
+  gemini,
+  instrumentors,
+  openai,
+  openInference,
+  openLlmetry,
+  type Tracing,
+} from "./python-app.ts";
 
-/** A function in python/app/calls. */
-interface Calls {
-  name: string;
-  run: string;
-  packages: string[];
-  /** What it needs before any instrumentation is switched on. */
-  setups?: string[];
-}
-
-/** An instrumentation, and how python/app switches it on. */
-interface Tracing {
-  name: string;
-  package: string;
-  setups: string[];
-  /** What sets up the exporter when it is the first in a stack, if it does not do so itself. */
-  exporter?: string;
-  env?: Launch["env"];
-}
-
-/** Switches off what the packages would send to, or fetch from, their makers and the clouds. */
-const offline = {
-  ANONYMIZED_TELEMETRY: "false",
-  AWS_EC2_METADATA_DISABLED: "true",
-  CREWAI_DISABLE_TELEMETRY: "true",
-  CREWAI_DISABLE_VERSION_CHECK: "true",
-  CREWAI_TRACING_ENABLED: "false",
-  HF_HUB_OFFLINE: "1",
-  LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS: "True",
-  LITELLM_LOCAL_BLOG_POSTS: "True",
-  LITELLM_LOCAL_MODEL_COST_MAP: "True",
-  MLFLOW_DISABLE_TELEMETRY: "true",
-  MLFLOW_MODEL_CATALOG_URI: "",
-  NO_GCE_CHECK: "true",
-};
-
-/** Traces `calls` with `tracing`, and their provider's SDK with `under` as well if it is given. */
-function app(runtime: PythonEnvironment, calls: Calls, tracing: Tracing, under?: Tracing): Emitter {
-  const stack = under ? [tracing, under] : [tracing];
-  const setups = [tracing.exporter ?? [], calls.setups ?? [], ...stack.map((layer) => layer.setups)].flat();
-  return {
-    emitter: tracing.name,
-    setup: under ? `${calls.name}, stacked on ${under.name} for the provider's SDK` : calls.name,
-    runtime,
-    packages: [tracing.package, ...(under ? [under.package] : []), ...calls.packages],
-    launch: (url) => ({
-      command: runtime.interpreter,
-      args: ["-m", "app", calls.run, ...setups],
-      env: {
-        ...offline,
-        PYTHONPATH: join(root, "python"),
-        OTEL_SERVICE_NAME: serviceName,
-        OTEL_EXPORTER_OTLP_PROTOCOL: "http/protobuf",
-        OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: `${url}/v1/traces`,
-        LANGSMITH_ENDPOINT: url,
-        ...under?.env,
-        ...tracing.env,
-      },
-    }),
-  };
-}
-
-function calls(name: string, run: string, ...packages: string[]): Calls {
-  return { name, run, packages };
-}
-
-const anthropic = calls("Anthropic SDK", "anthropic.messages", "anthropic");
-const openai = calls("OpenAI SDK", "openai.chat_and_responses", "openai");
-const gemini = calls("Google Gen AI SDK", "gemini.generate_content", "google-genai");
 const chain = calls("LangChain with Anthropic", "langchain.claude_chain", "langchain-core", "langchain-anthropic");
 const claudeGraph = calls("LangGraph with Anthropic", "langchain.claude_graph", "langgraph", "langchain-anthropic");
 const gptGraph = calls("LangGraph with OpenAI", "langchain.gpt_graph", "langgraph", "langchain-openai");
@@ -87,15 +28,6 @@ const claudeIndex = calls(
 );
 const gptIndex = calls("LlamaIndex with OpenAI", "llamaindex.gpt", "llama-index-core", "llama-index-llms-openai");
 
-const exporter = "opentelemetry.export";
-
-/** A family of packages that each have an instrumentor. */
-function instrumentors(name: string, prefix: string): (library: string) => Tracing {
-  return (library) => ({ name, package: prefix + library, setups: [prefix + library], exporter });
-}
-
-const openInference = instrumentors("OpenInference", "openinference-instrumentation-");
-const openLlmetry = instrumentors("OpenLLMetry", "opentelemetry-instrumentation-");
 const official = instrumentors("OpenTelemetry", "opentelemetry-instrumentation-");
 
 function logfire(library: string): Tracing {

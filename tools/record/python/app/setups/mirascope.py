@@ -1,0 +1,7 @@
+from mirascope import ops
+from opentelemetry import trace
+
+
+def instrument() -> None:
+    ops.configure(tracer_provider=trace.get_tracer_provider())
+    ops.instrument_llm()
