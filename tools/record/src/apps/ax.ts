@@ -14,7 +14,7 @@ await traced(async () => {
     gemini: () => new AxAIGoogleGemini({ ...settings, config: { model: AxAIGoogleGeminiModel.Gemini25Flash } }),
   }[provider]();
   llm.setAPIURL(`${mockUrl}/v1`);
-  const greeter = ax("request:string -> greeting:string");
-  await greeter.forward(llm, { request: prompt }, { stream: false });
-  await drain(greeter.streamingForward(llm, { request: prompt }));
+  const greeter = ax("userRequest:string -> greeting:string");
+  await greeter.forward(llm, { userRequest: prompt }, { stream: false });
+  await drain(greeter.streamingForward(llm, { userRequest: prompt }));
 });

@@ -97,7 +97,7 @@ export const pythonEmittersByProvider: Record<string, Emitter> = Object.fromEntr
   ...builtIn(mirascope, { setups: ["mirascope.instrument"] }),
   ...builtIn(semanticKernel, { env: { SEMANTICKERNEL_EXPERIMENTAL_GENAI_ENABLE_OTEL_DIAGNOSTICS: "true" } }),
   ...on(smolagents, openInference("smolagents")),
-  ...builtIn(truLens, { exporter: undefined, setups: ["tiktoken.no_download"] }),
+  ...builtIn(truLens, { exporter: undefined }),
 
   ...onSdks("agentops", { ...vendor("AgentOps", "agentops", "agentops.instrument"), exporter }),
   ...onSdks("elastic", instrumentor("Elastic", "elastic-opentelemetry-instrumentation-openai"), ["openai"]),

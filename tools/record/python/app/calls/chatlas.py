@@ -2,7 +2,7 @@ from collections.abc import Callable
 
 from chatlas import Chat, ChatAnthropic, ChatGoogle, ChatOpenAI
 
-from app.shared import CLAUDE, GEMINI, GPT, INSTRUCTIONS, PROMPT, look_up
+from app.shared import CLAUDE, GEMINI, GPT, INSTRUCTIONS, MOCK_URL, PROMPT, look_up
 
 
 def claude() -> None:
@@ -10,7 +10,7 @@ def claude() -> None:
 
 
 def gpt() -> None:
-    _run(lambda: ChatOpenAI(model=GPT))
+    _run(lambda: ChatOpenAI(model=GPT, base_url=f"{MOCK_URL}/v1"))
 
 
 def gemini() -> None:
