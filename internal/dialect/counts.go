@@ -75,26 +75,44 @@ func (r *Reader) readUnlistedCounts() {
 		}
 		return
 	}
+	if someKey == "" {
+		// The steps before such a count could say anything, so the model must be named under the same ones.
+		if someKey, isNamed = r.fillCounts(&others, nested), true; !r.findModelUnder(namespaceOf(someKey)) {
+			return
+		}
+	}
 	if others.Get(merge.Input)+others.Get(merge.Read) > 0 && others.Has(merge.Output) && r.mayBeCall(someKey, isNamed) {
 		own.FillAbsent(&others)
 		r.ownWords = true
 	}
 }
 
+// namespaceOf returns a key up to its last dot, with the dot.
+func namespaceOf(name string) string { return name[:strings.LastIndexByte(name, '.')+1] }
+
+// findModelUnder looks for a model and a provider under an emitter's own prefix, and reports whether it found a model.
+func (r *Reader) findModelUnder(prefix string) bool {
+	if prefix == "" {
+		return false
+	}
+	text := func(name string) string {
+		if value, ok := r.attributes.Get(prefix + name); ok {
+			return textOf(value)
+		}
+		return ""
+	}
+	metadata := text("metadata")
+	r.underPrefix.Request = cmp.Or(text("model"), gjson.Get(metadata, "model").Str)
+	r.underPrefix.Provider = cmp.Or(text("provider"), gjson.Get(metadata, "provider").Str)
+	return r.underPrefix.Request != ""
+}
+
 // mayBeCall reports whether a record whose only usage is under an unlisted key can be a call, since an
 // application's own record can have such keys too. With isNamed the key speaks of usage, and then a
 // model that the catalog knows is enough.
 func (r *Reader) mayBeCall(usageKey string, isNamed bool) bool {
-	if prefix, _, dotted := strings.Cut(usageKey, "."); dotted && !r.namesModel() {
-		text := func(name string) string {
-			if value, ok := r.attributes.Get(prefix + "." + name); ok {
-				return textOf(value)
-			}
-			return ""
-		}
-		metadata := text("metadata")
-		r.underPrefix.Request = cmp.Or(text("model"), gjson.Get(metadata, "model").Str)
-		r.underPrefix.Provider = cmp.Or(text("provider"), gjson.Get(metadata, "provider").Str)
+	if firstStep := usageKey[:strings.IndexByte(usageKey, '.')+1]; !r.namesModel() && !r.findModelUnder(namespaceOf(usageKey)) {
+		r.findModelUnder(firstStep)
 	}
 	// Applications use "span.type" for spans of any sort.
 	hasLLMKind := r.kind() != Unsaid && r.hasNamespace(roleKind) && !r.isKeyOf(roleKind, "span.type")

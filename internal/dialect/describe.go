@@ -26,6 +26,9 @@ func (r *Reader) describe(out *Reading) {
 	if r.underPrefix.Request != "" && out.HasUsage {
 		out.Identity.Request, out.Identity.Provider = r.underPrefix.Request, cmp.Or(out.Identity.Provider, r.underPrefix.Provider)
 	}
+	if out.Identity.Request == "" && out.Identity.Response == "" {
+		out.Identity.Request = r.requestedModel()
+	}
 	if e.cutsBedrockID {
 		out.Identity.Request = pricing.RestoreBedrockID(out.Identity.Request)
 	}

@@ -182,6 +182,7 @@ var factKeys = map[role][]string{
 	roleInputMIME:     {"input.mime_type"},
 	roleParameters: {
 		"llm.invocation_parameters", "langfuse.observation.model.parameters", "invocation_params", "request_data", "model_settings", "model_config",
+		"gen_ai.request.parameters",
 	},
 	roleRequest: {
 		"gen_ai.input.messages", "gen_ai.system_instructions", "gen_ai.tool.definitions", "gen_ai.prompt", "gen_ai.request.messages",

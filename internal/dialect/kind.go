@@ -54,6 +54,8 @@ func kindByWords(value string) Kind {
 	switch {
 	case has("llm", "chat", "completion", "inference"):
 		return Call
+	case has("create"): // it makes an agent, and does not run it
+		return Unsaid
 	case has("tool"):
 		return Tool
 	case has("agent", "crew", "team"):

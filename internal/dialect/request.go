@@ -29,6 +29,16 @@ func (r *Reader) requestedTier() (tier, speed string) {
 	return tier, speed
 }
 
+// requestedModel finds the model in a request's parameters.
+func (r *Reader) requestedModel() (model string) {
+	for _, h := range r.hits {
+		if h.key.role == roleParameters && model == "" {
+			model = usage.Clip(gjson.Get(textOf(h.value), "model").Str, usage.MaxIDBytes)
+		}
+	}
+	return model
+}
+
 // requestedTTL returns the TTL that the recorded request asks for, if all its cache breakpoints agree.
 func (r *Reader) requestedTTL() usage.TTL {
 	if found := r.scanRequest(true); !found.differ {

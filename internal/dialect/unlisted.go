@@ -123,7 +123,7 @@ func keyByWords(name string) *key {
 		return countByWords(strings.Join(steps[i+1:], "."), named)
 	}
 	// The first step is the emitter's own name, unless it is a word of the count.
-	return cmp.Or(countByWords(name, loose), countByWords(strings.Join(steps[1:], "."), loose))
+	return cmp.Or(countByWords(name, loose), countByWords(strings.Join(steps[1:], "."), loose), countByWords(steps[len(steps)-1], nested))
 }
 
 // isNotOfOneCall reports whether a word shows that a key is about many calls, or about what a call may use.
@@ -145,6 +145,7 @@ const (
 	prefixed          // it is under a usage prefix
 	named             // it is under a name of the emitter's own that has "usage" in it
 	loose             // its words are those of a count, wherever it stands
+	nested            // only its last step has the words of a count
 )
 
 func countByWords(name string, s standing) *key {
@@ -155,7 +156,7 @@ func countByWords(name string, s standing) *key {
 		return &key{role: roleCount, field: merge.Reasoning, standing: s}
 	case m.Sense == merge.Counted && m.Field != merge.ToolPrompt:
 		return &key{role: roleCount, field: m.Field, standing: s}
-	case m.Sense == merge.Unknown && s != loose:
+	case m.Sense == merge.Unknown && s < loose:
 		return &key{role: roleUnknown, standing: s}
 	}
 	return nil

@@ -48,7 +48,11 @@ func (r *Reading) cacheMayBeUnreported(hints *merge.Hints, isClaude bool, tokens
 	// An input count that leaves the cache out says nothing of the prompt's length.
 	mayExclude := hints.Rule == merge.Excludes || hints.Emitter == merge.Excludes ||
 		isClaude && (r.gaps.asksToCache || r.emitter.cache == zeroesUnknown || r.mayHaveClaudesInput(hints))
-	return r.gaps.everyCount && (isLong || mayExclude || r.emitter.cache == dropsCache) || r.gaps.writes && isClaude && isLong
+	if r.gaps.everyCount && (isLong || mayExclude || r.emitter.cache == dropsCache) {
+		return true
+	}
+	// Writes that are not reported are in the uncached input, or, if that leaves the reads out, nowhere.
+	return r.gaps.writes && isClaude && (isLong || !r.emitter.isListed() && r.evidence.Get(merge.Input) < tokens.Reads())
 }
 
 // mayHaveClaudesInput reports whether nothing rules out that the input count is Anthropic's own, which

@@ -46,7 +46,7 @@ func (r *Reader) readUsageObject(h hit, inBody bool) {
 	if inBody {
 		readSiblings(r.body, "", f)
 	} else if c.hasSiblings {
-		readSiblings(r.attributes, h.key.name[:strings.LastIndexByte(h.key.name, '.')+1], f)
+		readSiblings(r.attributes, namespaceOf(h.key.name), f)
 	}
 	if c.found && !r.acceptFound(h.key.name, text, inBody) {
 		return

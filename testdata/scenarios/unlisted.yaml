@@ -185,3 +185,15 @@ scenarios:
       - {attributes: {trusted.llm.response: *whole}, want: {cost.total: 0.0052}}
       - {attributes: {acme.tool.response: *whole}, want: *nothing}
       - {attributes: {acme.llm.response: '{"answer":"12 tokens"}'}, want: *nothing}
+  - name: counts deep in an emitter's own keys need the model beside them
+    records:
+      - {attributes: &deep {acme.run.cost.num_prompt_tokens: 100, acme.run.cost.num_completion_tokens: 500}, want: *nothing}
+      - {attributes: {<<: [*deep, *model]}, want: *nothing}
+      - {attributes: {<<: *deep, acme.run.cost.model: claude-sonnet-5}, want: {cost.total: 0.0052}}
+      - {attributes: {<<: *deep, acme.run.cost.model: Civic}, want: *nothing}
+  - name: a record that names no model has that of its request's parameters
+    record: {attributes: {gen_ai.request.parameters: '{"model":"claude-sonnet-5"}', gen_ai.usage.input_tokens: 100, gen_ai.usage.output_tokens: 500}, want: {cost.total: 0.0052}}
+  - name: an input that leaves the reads out does not hold the writes either
+    records:
+      - {attributes: &reads {<<: *short, gen_ai.usage.cache_read.input_tokens: 10000}, want: *unreported}
+      - {attributes: {<<: *reads, gen_ai.usage.cache_write.input_tokens: 0}, want: {notes: null}}
