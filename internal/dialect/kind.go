@@ -74,3 +74,14 @@ func onlyCountsTokens(kind string) bool {
 	}
 	return false
 }
+
+// failed reports whether a record tells of an error. A call that failed has no usage, and is not billed.
+func failed(record *Record) bool {
+	for i := range record.NumEvents {
+		if record.Events.At(i).Name() == "exception" {
+			return true
+		}
+	}
+	_, hasError := record.Attributes.Get("error.type")
+	return hasError
+}

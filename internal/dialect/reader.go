@@ -113,6 +113,8 @@ func (r *Reader) Read(record *Record) *Reading {
 	}
 	if out.HasUsage || out.Stored != nil {
 		r.describe(out)
+	} else {
+		out.RanModel = (out.Kind == Agent || (out.Kind == Call || out.Kind == Step) && r.namesModel()) && !failed(record)
 	}
 	return out
 }

@@ -10,11 +10,13 @@ import (
 	"github.com/cacheusage/cacheusage/internal/usage"
 )
 
-// Reading is all that one record says. Without usage or anything stored, it has only a Kind.
+// Reading is all that one record says. Without usage or anything stored, it has only a Kind and RanModel.
 type Reading struct {
 	Kind Kind
 	// HasUsage is set if the record itself states usage, which Call then gives.
 	HasUsage bool
+	// RanModel is set if it has none, although it says that a model or an agent ran in it and did not fail.
+	RanModel bool
 	// NeedsKnownModel is set if the usage is a call's only if the catalog has the model.
 	NeedsKnownModel bool
 	// Stored is what an earlier pass wrote, or nil.

@@ -30,6 +30,7 @@ type Batch struct {
 	writer  *attrs.Writer
 	targets []target      // one for each item
 	others  []pcommon.Map // the attributes of each of Others
+	bare    []bareSpan
 	stated  []attrs.Stated
 	source  Source
 	costed  once.Item             // what OnCosted is given
@@ -81,7 +82,7 @@ func (b *Batch) Release() {
 	b.targets, b.others, b.stated = b.targets[:0], b.others[:0], b.stated[:0]
 	b.reader.Release()
 	b.OnCosted, b.costed = nil, once.Item{}
-	b.Observe, b.Corrected, b.UnknownKeys, b.source = nil, 0, nil, Source{}
+	b.Observe, b.Corrected, b.UnknownKeys, b.bare, b.source = nil, 0, nil, nil, Source{}
 	select {
 	case e.idle <- b:
 	default:

@@ -88,6 +88,9 @@ func (b *Batch) add(s *Source) (kind dialect.Kind, hasUsage bool) {
 	if hasUsage = b.addItem(s, reading); hasUsage {
 		item = len(b.Items) - 1
 	}
+	if reading.RanModel && s.Key != 0 && b.Observe == nil && (reading.Kind == dialect.Call || s.WantsSubtree(reading.Kind)) {
+		b.bare = append(b.bare, bareSpan{s.Scope, len(b.Others)})
+	}
 	if b.Observe != nil {
 		b.Observe(s, reading, item)
 	}

@@ -23,6 +23,7 @@ type costProcessor struct {
 	telemetry *telemetry
 	unknown   *unknownModels
 	keys      *unknownKeys
+	bare      *scopesWithoutUsage
 }
 
 func newProcessor(set processor.Settings, config component.Config, signal pipeline.Signal) (*costProcessor, error) {
@@ -35,7 +36,7 @@ func newProcessor(set processor.Settings, config component.Config, signal pipeli
 		return nil, err
 	}
 	p := &costProcessor{engine: e, memory: memory.New(own.MemoryMiB << 20), watcher: newPriceWatcher(e, set.Logger), unknown: newUnknownModels(set.Logger)}
-	p.keys = newUnknownKeys(set.Logger)
+	p.keys, p.bare = newUnknownKeys(set.Logger), newScopesWithoutUsage(set.Logger)
 	p.saver = &saver{memory: p.memory, extension: own.Storage, processor: set.ID, signal: signal, logger: set.Logger}
 	p.telemetry, err = newTelemetry(set, signal, p)
 	return p, err
@@ -74,5 +75,6 @@ func (p *costProcessor) finish(ctx context.Context, batch *engine.Batch) {
 	p.telemetry.record(ctx, batch)
 	p.unknown.log(batch.Items)
 	p.keys.log(batch.UnknownKeys)
+	p.bare.log(batch.ScopesWithoutUsage())
 	batch.Release()
 }

@@ -17,7 +17,9 @@ import (
 var update = flag.Bool("update", false, "write docs/support.md from the recordings")
 
 const (
-	noUsage         = "Its records have no usage."
+	noUsage         = "Its spans have no usage, which the log and `check` say."
+	noStreamedUsage = "Its streamed calls have no usage, which the log and `check` say."
+	onlyMessages    = "Its logs have only messages."
 	addsFirstFrame  = "It adds the first frame's 1 output token to a streamed call's output."
 	zeroedWrites    = "It states 0 writes where LangChain has them by TTL, and only its name shows that."
 	codexPlainWords = "Codex's plain keys, with no provider beside them, could be an application's own."
@@ -25,12 +27,17 @@ const (
 
 // beyondTheRecords lists the recordings that are wrong in a way that no record can show.
 var beyondTheRecords = map[string]string{
-	"java-langchain4j-opentelemetry/logs":      noUsage,
-	"python-crewai-openinference/traces":       noUsage,
-	"python-mlflow-anthropic/traces":           "Its streamed calls have no usage.",
-	"openlit/traces":                           addsFirstFrame,
-	"python-openllmetry-anthropic/traces":      addsFirstFrame,
-	"python-crewai-openllmetry-stacked/traces": addsFirstFrame,
+	"java-langchain4j-opentelemetry/logs":           onlyMessages,
+	"python-elastic-openai/logs":                    onlyMessages,
+	"python-autogen-openinference-anthropic/traces": noUsage,
+	"python-instructor-openinference-openai/traces": noUsage,
+	"python-semantic-kernel-anthropic/traces":       noUsage,
+	"python-netra-anthropic/traces":                 addsFirstFrame,
+	"python-crewai-openinference/traces":            noUsage,
+	"python-mlflow-anthropic/traces":                noStreamedUsage,
+	"openlit/traces":                                addsFirstFrame,
+	"python-openllmetry-anthropic/traces":           addsFirstFrame,
+	"python-crewai-openllmetry-stacked/traces":      addsFirstFrame,
 }
 
 // needTheirRow lists the further recordings that are silently wrong without their emitter's row.
@@ -51,6 +58,12 @@ func TestEachRecordingIsExactOrFlagged(t *testing.T) {
 			if v.isExact() {
 				assert.NotContains(t, v.flags, "cache_unreported")
 				assert.NotContains(t, v.flags, "unknown_usage_key")
+				assert.NotContains(t, v.flags, "output_incomplete")
+				assert.NotContains(t, v.flags, "calls_missing")
+				assert.False(t, v.warned)
+			}
+			if reason := beyondTheRecords[r.name]; reason == noUsage || reason == noStreamedUsage {
+				assert.True(t, v.warned)
 			}
 		})
 	}

@@ -16,6 +16,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/ptrace"
+	"go.opentelemetry.io/collector/processor"
+	"go.uber.org/zap"
+	"go.uber.org/zap/zaptest/observer"
 )
 
 // recording is one signal of what a real emitter sent while it called the mock provider.
@@ -72,8 +75,19 @@ func (r *recording) unlisted() *recording {
 	return &disguised
 }
 
+// noUsageWarning is in the line that the processor logs for calls without usage.
+const noUsageWarning = "has no usage"
+
+// warnedSettings returns settings whose warnings are kept.
+func warnedSettings() (processor.Settings, *observer.ObservedLogs) {
+	core, warnings := observer.New(zap.WarnLevel)
+	settings := nopSettings()
+	settings.Logger = zap.New(core)
+	return settings, warnings
+}
+
 // replay returns the attributes of each record as they leave the processor.
-func (r *recording) replay(t *testing.T) (got []values) {
+func (r *recording) replay(t *testing.T, settings processor.Settings) (got []values) {
 	if r.signal == "logs" {
 		p := startLogs(t, nil)
 		for line := range bytes.Lines(r.telemetry) {
@@ -84,7 +98,7 @@ func (r *recording) replay(t *testing.T) (got []values) {
 		}
 		return got
 	}
-	p, next := startTraces(t, nopSettings(), nil), startTraces(t, nopSettings(), values{"reprice": true})
+	p, next := startTraces(t, settings, nil), startTraces(t, nopSettings(), values{"reprice": true})
 	for line := range bytes.Lines(r.telemetry) {
 		traces, err := (&ptrace.JSONUnmarshaler{}).UnmarshalTraces(line)
 		require.NoError(t, err)
@@ -104,7 +118,7 @@ func (r *recording) replay(t *testing.T) (got []values) {
 
 // verdict says how the costs of a recording compare with what the mock provider billed.
 type verdict struct {
-	silent      bool     // no record has usage
+	warned      bool     // the log says that a call has no usage
 	differences []string // between the sums and the bill
 	flags       []string // what the records say is in doubt
 }
@@ -116,8 +130,9 @@ var doubts = []string{
 }
 
 func (r *recording) judge(t *testing.T) (v verdict) {
-	got := r.replay(t)
-	v.silent = !slices.ContainsFunc(got, func(record values) bool { return record["cache_usage.status"] != nil })
+	settings, warnings := warnedSettings()
+	got := r.replay(t, settings)
+	v.warned = warnings.FilterMessageSnippet(noUsageWarning).Len() > 0
 	for _, record := range got {
 		notes := strings.Fields(strings.Trim(fmt.Sprint(record["cache_usage.notes"]), "[]"))
 		v.flags = append(v.flags, slices.DeleteFunc(notes, func(note string) bool { return !slices.Contains(doubts, note) })...)

@@ -77,7 +77,7 @@ var explanations = map[string]explanation{
 		"A conversation was summarized, and a transcript may leave out the call that did it.", "Report on the agent's logs too, which have every call.", "",
 	},
 	string(history.NoUsage): {
-		"A span says that it is a model call, but has no token counts that were understood.",
+		"A span says that a model or an agent ran in it, but has no token counts that were understood.",
 		useTap + " Or, if the span has counts, name them.", "attributes: {input: [KEY], output: [KEY]}",
 	},
 }

@@ -175,8 +175,7 @@ func (b *blockReader) addSpan(s *engine.Source, reading *dialect.Reading) {
 		if conversation := s.Conversation(); b.passesOnLabels(s, conversation) {
 			other.labelText = b.addLabels(s, conversation, nil)
 		}
-		// A call that failed has no usage, and is not billed.
-		if reading.Kind == dialect.Call && namesModel(s.Attributes) && textOf(s.Attributes, "error.type") == "" {
+		if reading.RanModel {
 			b.addGap(NoUsage, s.Key, s)
 		}
 	}

@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
-	"strings"
 	"time"
-
-	"go.opentelemetry.io/collector/pdata/pcommon"
 
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/archive"
 	"github.com/cacheusage/cacheusage/internal/once"
@@ -21,7 +18,7 @@ type Gap string
 const (
 	CallsMissing Gap = "calls_missing"      // a roll-up's counts exceed those of its calls
 	Compaction   Gap = "compaction_missing" // a transcript shows that its conversation was summarized
-	NoUsage      Gap = "no_usage"           // a span says that it is a call, and has no counts
+	NoUsage      Gap = "no_usage"           // a span says that a model or an agent ran in it, and has no counts
 )
 
 type gap struct {
@@ -29,15 +26,6 @@ type gap struct {
 	key, parent once.Key
 	start       int64
 	labels      uint32
-}
-
-func namesModel(attributes pcommon.Map) bool {
-	for key := range attributes.All() {
-		if strings.HasSuffix(key, "model") || strings.HasSuffix(key, "model_name") || strings.HasSuffix(key, "model.id") {
-			return true
-		}
-	}
-	return false
 }
 
 // Gaps yields each gap, with a call that has only its time and labels.
@@ -126,8 +114,12 @@ func (h *History) keepOpenGaps(open *openGaps) {
 		slices.Sort(times)
 	}
 	slices.SortFunc(open.all, func(a, b gap) int { return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.key, b.key)) })
+	aboveAnother := map[once.Key]bool{}
 	for _, g := range open.all {
-		if n := open.near[g.key]; n.isListed || n.isAboveUsage || open.near[g.parent].hasUsage {
+		aboveAnother[g.parent] = true
+	}
+	for _, g := range open.all {
+		if n := open.near[g.key]; n.isListed || aboveAnother[g.key] || n.isAboveUsage || open.near[g.parent].hasUsage {
 			continue
 		}
 		if open.near[g.key] = (nearby{isListed: true}); g.Gap != NoUsage || !open.takeInstant(h.emitterOf(g.labels), g.start) {
