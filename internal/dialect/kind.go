@@ -54,6 +54,8 @@ func kindByWords(value string) Kind {
 	switch {
 	case has("llm", "chat", "completion", "inference"):
 		return Call
+	case has("create"): // it makes an agent, and does not run it
+		return Unsaid
 	case has("tool"):
 		return Tool
 	case has("agent", "crew", "team"):
@@ -71,4 +73,15 @@ func onlyCountsTokens(kind string) bool {
 		return true
 	}
 	return false
+}
+
+// failed reports whether a record tells of an error. A call that failed has no usage, and is not billed.
+func failed(record *Record) bool {
+	for i := range record.NumEvents {
+		if record.Events.At(i).Name() == "exception" {
+			return true
+		}
+	}
+	_, hasError := record.Attributes.Get("error.type")
+	return hasError
 }
