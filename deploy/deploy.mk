@@ -3,7 +3,7 @@
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 SOAK ?= 10m
 
-.PHONY: demo jaeger e2e e2e-full soak dist bench-connector
+.PHONY: demo jaeger e2e e2e-full soak dist
 
 demo: bin/otelcol-cacheusage
 	@go -C e2e run ./cmd/demo
@@ -28,6 +28,3 @@ soak: bin/otelcol-cacheusage
 dist: $(TOOLS)/builder
 	$(TOOLS)/builder --config builder-config.yaml --skip-compilation
 	deploy/dist.sh $(VERSION) $(or $(DIST),dist) $(PLATFORMS)
-
-bench-connector: bin/otelcol-cacheusage
-	go -C bench run ./connector -collector $(abspath $<)

@@ -1,49 +1,30 @@
 package main
 
 import (
-	"encoding/binary"
 	"math/rand/v2"
 	"slices"
 
-	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 )
 
 // counting measures what relatives add to a call. Each side has a processor of its own.
-func counting(func(ptrace.Traces)) {
+func counting() {
 	calls := batch(512, callWithAttributes)
-	ns := race(onSpans(calls, newProcessor()), pairs(calls, newProcessor(), asWrapper), pairs(calls, newProcessor(), asTwin), pairs(calls, newProcessor(), withoutSplit))
+	ns := race(onSpans(calls, newProcessor(nil)), pairs(calls, newProcessor(nil), asWrapper), pairs(calls, newProcessor(nil), asTwin), pairs(calls, newProcessor(nil), withoutSplit))
 	for i, name := range []string{"a copy", "a twin", "a correction"} {
-		show("A call with "+name+", for each record: time over a lone call's", ns[i+1]/ns[0], "x", "<=", 1.5, times(ns, i+1, 0))
+		slower("Each record of a call with "+name+", beside a lone call", ns[i+1], ns[0], 1.5)
 	}
 
 	const large = 196 * 512 // whole batches
-	ns = race(runs(calls, newProcessor(), 8, false), runs(calls, newProcessor(), large, false), runs(calls, newProcessor(), large, true))
-	show("One trace of 100,000 calls: time over that of small traces", ns[1]/ns[0], "x", "<=", 2, times(ns, 1, 0))
-	show("The same with its agent first", ns[2]/ns[0], "x", "<=", 2, times(ns, 2, 0))
-}
-
-// later gives each batch a time of its own, as real ones have. Otherwise every call would have
-// thousands of twins.
-func later(traces ptrace.Traces) ptrace.Traces {
-	shift := pcommon.Timestamp(stamps.Load() * 100e9 % 1e16)
-	for _, scope := range traces.ResourceSpans().At(0).ScopeSpans().All() {
-		for _, span := range scope.Spans().All() {
-			delay(span, shift)
-		}
-	}
-	return traces
-}
-
-func delay(span ptrace.Span, by pcommon.Timestamp) {
-	span.SetStartTimestamp(span.StartTimestamp() + by)
-	span.SetEndTimestamp(span.EndTimestamp() + by)
+	ns = race(runs(calls, newProcessor(nil), 8, false), runs(calls, newProcessor(nil), large, false), runs(calls, newProcessor(nil), large, true))
+	slower("A call in one trace of 100,000, beside one in small traces", ns[1], ns[0], 2)
+	slower("  with its agent first", ns[2], ns[0], 2)
 }
 
 // pairs returns the side that sends a copy of each call, and then the calls in the next batch.
 func pairs(encoded []byte, process func(ptrace.Traces), change func(first, second ptrace.Span)) side {
 	return func() (func(), int) {
-		first, second := ptrace.NewTraces(), later(decodeTraces(encoded))
+		first, second := ptrace.NewTraces(), decodeTraces(encoded)
 		second.CopyTo(first)
 		first.ResourceSpans().At(0).ScopeSpans().At(0).Scope().SetName("gateway")
 		for i, span := range spansOf(first).All() {
@@ -56,8 +37,6 @@ func pairs(encoded []byte, process func(ptrace.Traces), change func(first, secon
 		}, 2 * second.SpanCount()
 	}
 }
-
-func spanID(n uint64) pcommon.SpanID { return pcommon.SpanID(binary.BigEndian.AppendUint64(nil, n)) }
 
 func asWrapper(first, second ptrace.Span) { first.SetParentSpanID(second.SpanID()) }
 
@@ -79,7 +58,7 @@ func runs(encoded []byte, process func(ptrace.Traces), size int, agentFirst bool
 		var agent ptrace.Span
 		n := 0
 		for n < max(size, 8192) {
-			traces := later(decodeTraces(encoded))
+			traces := decodeTraces(encoded)
 			for _, span := range spansOf(traces).All() {
 				if n%size == 0 {
 					agent = newAgent(spansOf(agents).AppendEmpty(), span)

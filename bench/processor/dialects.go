@@ -2,24 +2,35 @@ package main
 
 import (
 	"bytes"
-	"context"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"time"
 
-	"go.opentelemetry.io/collector/component/componenttest"
-	"go.opentelemetry.io/collector/consumer/consumertest"
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/ptrace"
-
-	"github.com/cacheusage/cacheusage/bench/internal/outcome"
-	"github.com/cacheusage/cacheusage/processor/cacheusageprocessor"
 )
 
-// The goal for dialects sets JSON parsing aside, so raw usage beside token attributes is taken out.
+// dialects times every recording, and prints the middle one and the slowest.
+func dialects() {
+	names, sides := recorded("../testdata/recorded", newProcessor(nil))
+	ns := race(append(sides, onSpans(batch(512, callWithAttributes), newProcessor(nil)))...)
+	call, order := ns[len(names)], make([]int, len(names))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(ns[b], ns[a]) })
+	slower(fmt.Sprintf("The middle one of %d recordings, beside a call", len(names)), median(ns[:len(names)]), call, 0)
+	for _, i := range order[:5] {
+		slower("  "+names[i], ns[i], call, 0)
+	}
+}
+
+// The content benchmark times JSON, so raw usage beside token attributes is taken out here.
 var rawJSON = []string{"output.value", "ai.response.providerMetadata", "gcp.vertex.agent.llm_response"}
 
 var outputKey = regexp.MustCompile(`output_token(s|_count)$|count.completion$|(completion|output)Tokens$`)
@@ -66,7 +77,7 @@ func recordedSpans(lines [][]byte, process func(ptrace.Traces)) side {
 				for _, ss := range rs.ScopeSpans().All() {
 					ss.Spans().RemoveIf(func(span ptrace.Span) bool {
 						span.SetTraceID(stampedTrace(n))
-						delay(span, pcommon.Timestamp(n)*100e9)
+						delay(span, time.Duration(n)*100*time.Second)
 						return !prepare(span.Attributes(), n)
 					})
 					if _, seen := scopes[ss.Scope().Name()]; !seen {
@@ -84,7 +95,7 @@ func recordedSpans(lines [][]byte, process func(ptrace.Traces)) side {
 	}
 	encoded := must((&ptrace.ProtoMarshaler{}).MarshalTraces(all))
 	return func() (func(), int) {
-		traces := later(decodeTraces(encoded))
+		traces := decodeTraces(encoded)
 		return func() { process(traces) }, traces.SpanCount()
 	}
 }
@@ -109,15 +120,12 @@ func recordedLogs(lines [][]byte) side {
 		}
 	}
 	encoded := must((&plog.ProtoMarshaler{}).MarshalLogs(all))
-	factory := cacheusageprocessor.NewFactory()
-	set, config := configure(factory, nil)
-	p := must(factory.CreateLogs(context.Background(), set, config, consumertest.NewNop()))
-	outcome.Check(p.Start(context.Background(), componenttest.NewNopHost()))
+	process := newLogsProcessor()
 	return func() (func(), int) {
 		logs := must((&plog.ProtoUnmarshaler{}).UnmarshalLogs(fresh(encoded)))
 		for _, record := range logs.ResourceLogs().At(0).ScopeLogs().At(0).LogRecords().All() {
 			record.SetTimestamp(pcommon.NewTimestampFromTime(at) + pcommon.Timestamp(stamps.Add(1)))
 		}
-		return func() { outcome.Check(p.ConsumeLogs(context.Background(), logs)) }, logs.LogRecordCount()
+		return func() { process(logs) }, logs.LogRecordCount()
 	}
 }

@@ -56,15 +56,19 @@ type spanMaker func(n int, span ptrace.Span, random *rand.Rand)
 
 // batch returns an encoded batch in which eight spans share a trace and a parent.
 func batch(size int, fill spanMaker) []byte {
-	traces, random := ptrace.NewTraces(), rand.New(rand.NewPCG(1, uint64(size)))
+	return batchIn("com.anthropic.sdk.typescript", size, fill)
+}
+
+func batchIn(scopeName string, size int, fill spanMaker) []byte {
+	traces, random := ptrace.NewTraces(), rand.New(rand.NewPCG(*seed, uint64(size)))
 	resource := traces.ResourceSpans().AppendEmpty()
 	resource.Resource().Attributes().PutStr("service.name", "app")
 	scope := resource.ScopeSpans().AppendEmpty()
-	scope.Scope().SetName("com.anthropic.sdk.typescript")
+	scope.Scope().SetName(scopeName)
 	for n := range size {
 		span := scope.Spans().AppendEmpty()
 		span.SetTraceID(stampedTrace(n / 8))
-		span.SetSpanID(pcommon.SpanID(binary.BigEndian.AppendUint64(nil, random.Uint64())))
+		span.SetSpanID(spanID(random.Uint64()))
 		span.SetParentSpanID(pcommon.SpanID{1})
 		span.SetStartTimestamp(pcommon.NewTimestampFromTime(at))
 		span.SetEndTimestamp(pcommon.NewTimestampFromTime(at.Add(time.Second)))
@@ -117,6 +121,26 @@ func callWithAttributes(n int, span ptrace.Span, random *rand.Rand) {
 	m.PutInt("anthropic.usage.cache_creation.ephemeral_1h_input_tokens", c.long)
 }
 
+// callWithMessages has its conversation flattened into attributes, as OpenInference writes it.
+func callWithMessages(n int, span ptrace.Span, random *rand.Rand) {
+	for i := range 20 {
+		prefix := fmt.Sprintf("llm.input_messages.%d.message.", i)
+		putStrings(span.Attributes(), prefix+"role", "user", prefix+"content", prose.JSON(20+random.IntN(200), random))
+	}
+	callWithAttributes(n, span, random)
+}
+
+// callInOwnWords has the counts of callWithAttributes, under names that only their words explain.
+func callInOwnWords(n int, span ptrace.Span, random *rand.Rand) {
+	c, m := request(n, span, random), span.Attributes()
+	m.PutInt("example.usage.promptTokenCount", c.uncached+c.read+c.short+c.long)
+	m.PutInt("example.usage.completionTokenCount", c.output)
+	m.PutInt("example.usage.cachedPromptTokens", c.read)
+	m.PutInt("example.usage.cacheCreationTokens", c.short+c.long)
+	m.PutInt("example.usage.cacheCreation5mTokens", c.short)
+	m.PutInt("example.usage.cacheCreation1hTokens", c.long)
+}
+
 func (c counts) usage(output int64) string {
 	return fmt.Sprintf(`{"input_tokens":%d,"cache_creation_input_tokens":%d,"cache_read_input_tokens":%d,`+
 		`"cache_creation":{"ephemeral_5m_input_tokens":%d,"ephemeral_1h_input_tokens":%d},"output_tokens":%d,"service_tier":"standard"}`,
@@ -159,9 +183,24 @@ func contentBytes(encoded []byte) float64 {
 	return float64(total) / float64(spans.Len())
 }
 
+// decodeTraces gives each batch ids and a time of its own, as real ones have.
 func decodeTraces(encoded []byte) ptrace.Traces {
-	return must((&ptrace.ProtoUnmarshaler{}).UnmarshalTraces(fresh(encoded)))
+	traces := must((&ptrace.ProtoUnmarshaler{}).UnmarshalTraces(fresh(encoded)))
+	shift := time.Duration(stamps.Load()) * 100 * time.Second % (30 * 24 * time.Hour)
+	for _, scope := range traces.ResourceSpans().At(0).ScopeSpans().All() {
+		for _, span := range scope.Spans().All() {
+			delay(span, shift)
+		}
+	}
+	return traces
 }
+
+func delay(span ptrace.Span, by time.Duration) {
+	span.SetStartTimestamp(span.StartTimestamp() + pcommon.Timestamp(by))
+	span.SetEndTimestamp(span.EndTimestamp() + pcommon.Timestamp(by))
+}
+
+func spanID(n uint64) pcommon.SpanID { return pcommon.SpanID(binary.BigEndian.AppendUint64(nil, n)) }
 
 func spansOf(traces ptrace.Traces) ptrace.SpanSlice {
 	return traces.ResourceSpans().At(0).ScopeSpans().At(0).Spans()

@@ -10,12 +10,15 @@ import (
 	"go.opentelemetry.io/collector/component"
 	"go.opentelemetry.io/collector/component/componenttest"
 	"go.opentelemetry.io/collector/confmap"
+	"go.opentelemetry.io/collector/consumer"
 	"go.opentelemetry.io/collector/consumer/consumertest"
+	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 	"go.opentelemetry.io/collector/processor"
 	"go.opentelemetry.io/collector/processor/processortest"
 
 	"github.com/cacheusage/cacheusage/bench/internal/outcome"
+	"github.com/cacheusage/cacheusage/processor/cacheusageprocessor"
 )
 
 func must[T any](value T, err error) T {
@@ -26,35 +29,72 @@ func must[T any](value T, err error) T {
 // settings is a component's section, as confmap takes it.
 type settings = map[string]any
 
-func configure(factory processor.Factory, section settings) (processor.Settings, component.Config) {
+func configure(factory component.Factory, section settings) component.Config {
 	config := factory.CreateDefaultConfig()
 	outcome.Check(confmap.NewFromStringMap(section).Unmarshal(config))
-	return processortest.NewNopSettings(factory.Type()), config
+	return config
+}
+
+// running holds the components of the group at hand.
+var running []component.Component
+
+func start(c component.Component) {
+	outcome.Check(c.Start(context.Background(), componenttest.NewNopHost()))
+	running = append(running, c)
+}
+
+// stopAll frees what a group's components remember, so that the next group starts with an empty heap.
+func stopAll() {
+	for _, c := range running {
+		outcome.Check(c.Shutdown(context.Background()))
+	}
+	running = nil
+	runtime.GC()
+}
+
+func consuming(next consumer.Traces) func(ptrace.Traces) {
+	return func(traces ptrace.Traces) { outcome.Check(next.ConsumeTraces(context.Background(), traces)) }
 }
 
 func tracesProcessor(factory processor.Factory, section settings) func(ptrace.Traces) {
-	set, config := configure(factory, section)
-	p := must(factory.CreateTraces(context.Background(), set, config, consumertest.NewNop()))
-	outcome.Check(p.Start(context.Background(), componenttest.NewNopHost()))
-	return func(traces ptrace.Traces) { outcome.Check(p.ConsumeTraces(context.Background(), traces)) }
+	p := must(factory.CreateTraces(context.Background(), processortest.NewNopSettings(factory.Type()), configure(factory, section), consumertest.NewNop()))
+	start(p)
+	return consuming(p)
+}
+
+// newProcessor returns ours, with the full catalog and an empty memory.
+func newProcessor(section settings) func(ptrace.Traces) {
+	return tracesProcessor(cacheusageprocessor.NewFactory(), section)
+}
+
+func newLogsProcessor() func(plog.Logs) {
+	ctx, factory := context.Background(), cacheusageprocessor.NewFactory()
+	p := must(factory.CreateLogs(ctx, processortest.NewNopSettings(factory.Type()), factory.CreateDefaultConfig(), consumertest.NewNop()))
+	start(p)
+	return func(logs plog.Logs) { outcome.Check(p.ConsumeLogs(ctx, logs)) }
 }
 
 // side is one contender. Prepare makes fresh input, untimed, and returns the work and its number of records.
 type side func() (work func(), records int)
 
-// onSpans returns the side that gives freshly decoded batches to process. It decodes at least 512 spans at a time.
+// decodeBatches returns fresh copies of a batch, with at least 512 spans in all unless those are large.
+func decodeBatches(encoded []byte) []ptrace.Traces {
+	batches := []ptrace.Traces{decodeTraces(encoded)}
+	for len(batches) < min(512/batches[0].SpanCount(), (4<<20)/len(encoded)) {
+		batches = append(batches, decodeTraces(encoded))
+	}
+	return batches
+}
+
+// onSpans returns the side that gives freshly decoded batches to process.
 func onSpans(encoded []byte, process func(ptrace.Traces)) side {
-	size := spansOf(decodeTraces(encoded)).Len()
 	return func() (func(), int) {
-		batches := make([]ptrace.Traces, max(1, min(512/size, (4<<20)/len(encoded))))
-		for i := range batches {
-			batches[i] = decodeTraces(encoded)
-		}
+		batches := decodeBatches(encoded)
 		return func() {
 			for _, traces := range batches {
 				process(traces)
 			}
-		}, len(batches) * size
+		}, len(batches) * batches[0].SpanCount()
 	}
 }
 
@@ -69,15 +109,15 @@ func together(goroutines int, one side) side {
 			total += records
 		}
 		return func() {
-			var running sync.WaitGroup
+			var all sync.WaitGroup
 			for own := range slices.Chunk(works, turns) {
-				running.Go(func() {
+				all.Go(func() {
 					for _, work := range own {
 						work()
 					}
 				})
 			}
-			running.Wait()
+			all.Wait()
 		}, total
 	}
 }
@@ -93,9 +133,9 @@ func race(sides ...side) []float64 {
 			for j := range sides {
 				i := (j + turn + round) % len(sides)
 				work, n := sides[i]()
-				start := time.Now()
+				from := time.Now()
 				work()
-				spent[i], records[i] = spent[i]+time.Since(start), records[i]+n
+				spent[i], records[i] = spent[i]+time.Since(from), records[i]+n
 			}
 		}
 		for i := 0; i < len(sides) && round > 0; i++ { // the first round warms up
@@ -104,11 +144,12 @@ func race(sides ...side) []float64 {
 	}
 	medians := make([]float64, len(sides))
 	for i := range samples {
-		slices.Sort(samples[i])
-		medians[i] = samples[i][rounds/2]
+		medians[i] = median(samples[i])
 	}
 	return medians
 }
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 // allocated returns the fewest allocations and bytes a record that a side makes in a few tries.
 func allocated(s side) (objects, bytes float64) {

@@ -4,7 +4,7 @@
 SERVERS := $(patsubst %,$(TOOLS)/%/installed,mlflow mlflow-older phoenix)
 UV := $(TOOLS)/uv/bin/uv
 
-.PHONY: e2e-backends e2e-kafka bench-backends
+.PHONY: e2e-backends e2e-kafka
 
 e2e-full: $(SERVERS) $(TOOLS)/kafka/installed bin/cacheusage
 
@@ -13,9 +13,6 @@ e2e-backends: bin/otelcol-cacheusage $(SERVERS)
 
 e2e-kafka: bin/otelcol-cacheusage bin/cacheusage $(TOOLS)/kafka/installed
 	go -C e2e test -count=1 -v -run='^TestKafka' .
-
-bench-backends:
-	go -C bench test -run='^$$' -bench=. -benchtime=1000x ./backends
 
 $(SERVERS): $(TOOLS)/%/installed: e2e/backends/%.txt | $(UV)
 	$(UV) venv --quiet --clear --no-python-downloads --python $(PYTHON) $(@D)
