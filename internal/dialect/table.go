@@ -73,11 +73,26 @@ func (s *sieve) passes(name string) bool { return name != "" && s[name[0]]>>(len
 // It is quicker than reading them.
 func (t *Table) MayMatter(attributes pcommon.Map) bool {
 	for name := range attributes.All() {
-		if t.counted.passes(name) || mayBeEmittersOwn(name) {
+		if t.counted.passes(name) && t.isCounted(name) || mayBeEmittersOwn(name) {
 			return true
 		}
 	}
 	return false
+}
+
+// isCounted checks a name that the sieve has let through, so that a key which only starts like
+// a listed one and has its length does not make every span of its kind be read.
+func (t *Table) isCounted(name string) bool {
+	for k := t.slots[slot(name)]; k != nil; k = k.next {
+		if k.isCounted() && k.name == name {
+			return true
+		}
+	}
+	return t.counted[name[0]] == math.MaxUint64
+}
+
+func (k *key) isCounted() bool {
+	return k.role >= roleCount && k.role != roleIgnored || k.role == roleKind || k.role == roleRequestModel || k.role == roleResponseModel
 }
 
 // slot is a hash that reads four bytes, several times quicker than a map for the many keys that miss.
@@ -147,7 +162,7 @@ func NewTable(user *Names) (*Table, error) {
 
 func (t *Table) add(k key, name string) {
 	t.size++
-	if t.known.add(name); k.role >= roleCount && k.role != roleIgnored || k.role == roleKind || k.role == roleRequestModel || k.role == roleResponseModel {
+	if t.known.add(name); k.isCounted() {
 		t.counted.add(name)
 	}
 	k.isProvidersName = name == "gen_ai.usage.cache_read_input_tokens" || name == "gen_ai.usage.cache_creation_input_tokens"
