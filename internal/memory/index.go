@@ -2,6 +2,7 @@ package memory
 
 import (
 	"iter"
+	"math"
 	"math/bits"
 	"math/rand/v2"
 
@@ -37,6 +38,7 @@ type index struct {
 	slots       int
 	first       position // the oldest entry
 	salt        uint64
+	twinStep    uint64 // what a hash must grow by to lead to the next of twinBuckets
 }
 
 // bucket has enough in it to turn away most searches without a visit to its chain, which would be a
@@ -59,7 +61,7 @@ func (x *index) size() int { return len(x.buckets) + len(x.twinBuckets) }
 func (x *index) reset(buckets int, first position) {
 	twins := 0
 	if x.slots > int(byTwinKey) {
-		twins = buckets / 2
+		twins, x.twinStep = buckets/2, math.MaxUint64/uint64(buckets/2)
 	}
 	x.buckets, x.twinBuckets = make([]bucket, buckets-twins), make([]bucket, twins)
 	x.first, x.salt = first, rand.Uint64() //nolint:gosec // it only spreads keys
@@ -69,16 +71,18 @@ func (x *index) reset(buckets int, first position) {
 }
 
 // neighbours is how many addresses in a row one key has. They are mostly on one line of the CPU's cache.
-const neighbours = 64
+const neighbours = 4
 
 // address returns the nth address of a key.
-func (x *index) address(key once.Key, nth uint64) address { return x.among(x.buckets, key, nth) }
-
-func (x *index) among(buckets []bucket, key once.Key, nth uint64) address {
-	hash := (uint64(key) ^ x.salt) * 0x9E3779B97F4A7C15
-	at, _ := bits.Mul64(hash, uint64(len(buckets)-neighbours))
-	return address{&buckets[at+nth%neighbours], 1<<(hash>>22&31) | 1<<(hash>>27&31) | 1<<(hash>>32&31)}
+func (x *index) address(key once.Key, nth slot) address {
+	hash := x.hash(key)
+	at, _ := bits.Mul64(hash, uint64(len(x.buckets)-neighbours))
+	return address{&x.buckets[at+uint64(nth)], marksOfHash(hash)}
 }
+
+func (x *index) hash(key once.Key) uint64 { return (uint64(key) ^ x.salt) * 0x9E3779B97F4A7C15 }
+
+func marksOfHash(hash uint64) uint32 { return 1<<(hash>>22&31) | 1<<(hash>>27&31) | 1<<(hash>>32&31) }
 
 func (x *index) link(p posting) *posting {
 	n := int(p.position() - x.first)

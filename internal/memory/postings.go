@@ -22,7 +22,7 @@ func (m *Memory) post(at position, r *once.Record, firstInTrace bool) {
 	x := &m.records.index
 	for s, key := range [...]once.Key{byKey: r.Key, byParent: r.Parent, byCounterpart: r.DuplicateOf} {
 		if key != 0 {
-			x.add(x.address(key, uint64(s)), at, slot(s))
+			x.add(x.address(key, slot(s)), at, slot(s))
 		}
 	}
 	if firstInTrace {
@@ -43,7 +43,7 @@ func (m *Memory) postAgain(at position) {
 
 // find returns the record with a key, or 0.
 func (m *Memory) find(key once.Key) position {
-	for at := range m.records.candidates(m.records.address(key, uint64(byKey)), byKey) {
+	for at := range m.records.candidates(m.records.address(key, byKey), byKey) {
 		if m.records.at(at).key == key {
 			return at
 		}
@@ -64,7 +64,7 @@ func (m *Memory) firstOf(trace uint32) position {
 // childRecords yields the records whose parent is this span.
 func (m *Memory) childRecords(parent once.Key) iter.Seq[position] {
 	return func(yield func(position) bool) {
-		for at := range m.records.candidates(m.records.address(parent, uint64(byParent)), byParent) {
+		for at := range m.records.candidates(m.records.address(parent, byParent), byParent) {
 			if e := m.records.at(at); e.parent == parent && !e.is(replaced) && !yield(at) {
 				return
 			}
@@ -75,7 +75,7 @@ func (m *Memory) childRecords(parent once.Key) iter.Seq[position] {
 // naming yields the duplicates that an earlier pass gave this counterpart.
 func (m *Memory) naming(key once.Key) iter.Seq[position] {
 	return func(yield func(position) bool) {
-		for at := range m.records.candidates(m.records.address(key, uint64(byCounterpart)), byCounterpart) {
+		for at := range m.records.candidates(m.records.address(key, byCounterpart), byCounterpart) {
 			if !m.records.at(at).is(replaced) && m.record(at).DuplicateOf == key && !yield(at) {
 				return
 			}

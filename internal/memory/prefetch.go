@@ -18,15 +18,15 @@ func (m *Memory) prefetch(items []once.Item) {
 		twins := r.TwinKeys()
 		first, last := periodsNear(r)
 		buckets = append(buckets,
-			x.address(r.Key, uint64(byKey)).bucket, x.address(r.Key, uint64(byCounterpart)).bucket,
-			m.spans.address(r.Key, uint64(byParent)).bucket, x.address(once.Key(r.IDs[0]), 0).bucket,
-			m.twinAddress(twins[0], first).bucket, m.twinAddress(twins[0], last).bucket,
-			m.twinAddress(twins[1], first).bucket, m.twinAddress(twins[1], last).bucket)
+			x.address(r.Key, byKey).bucket, x.address(r.Key, byCounterpart).bucket,
+			m.spans.address(r.Key, byParent).bucket, x.address(once.Key(r.IDs[0]), 0).bucket,
+			x.twinBucket(x.hash(twins[0]), first), x.twinBucket(x.hash(twins[0]), last),
+			x.twinBucket(x.hash(twins[1]), first), x.twinBucket(x.hash(twins[1]), last))
 		if r.IDs[1] != 0 {
 			buckets = append(buckets, x.address(once.Key(r.IDs[1]), 0).bucket)
 		}
 		if i == 0 || r.Parent != items[i-1].Parent {
-			buckets = append(buckets, x.address(r.Parent, uint64(byKey)).bucket, m.spans.address(r.Parent, uint64(byKey)).bucket,
+			buckets = append(buckets, x.address(r.Parent, byKey).bucket, m.spans.address(r.Parent, byKey).bucket,
 				x.address(once.Key(r.Trace), 0).bucket, m.aside.address(once.Key(r.Trace), 0).bucket)
 		}
 	}
@@ -51,8 +51,8 @@ func (m *Memory) prefetchSpans(others []int) {
 	var sum uint32
 	for _, i := range others {
 		s := &m.batch.Others[i]
-		sum += m.spans.address(s.Key, uint64(byKey)).bucket.marks + m.records.address(s.Key, uint64(byParent)).bucket.marks +
-			m.spans.address(s.Parent, uint64(byParent)).bucket.marks
+		sum += m.spans.address(s.Key, byKey).bucket.marks + m.records.address(s.Key, byParent).bucket.marks +
+			m.spans.address(s.Parent, byParent).bucket.marks
 	}
 	m.touched = sum
 }

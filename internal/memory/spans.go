@@ -12,8 +12,8 @@ type span = once.Span
 
 func (m *Memory) postSpan(at position) {
 	s, x := m.spans.at(at), &m.spans.index
-	x.add(x.address(s.Key, uint64(byKey)), at, byKey)
-	x.add(x.address(s.Parent, uint64(byParent)), at, byParent)
+	x.add(x.address(s.Key, byKey), at, byKey)
+	x.add(x.address(s.Parent, byParent), at, byParent)
 }
 
 func (m *Memory) postAside(at position) {
@@ -23,7 +23,7 @@ func (m *Memory) postAside(at position) {
 
 // findSpan returns the span without usage that has a key, or nil.
 func (m *Memory) findSpan(key once.Key) *span {
-	for at := range m.spans.candidates(m.spans.address(key, uint64(byKey)), byKey) {
+	for at := range m.spans.candidates(m.spans.address(key, byKey), byKey) {
 		if s := m.spans.at(at); s.Key == key {
 			return s
 		}
@@ -34,7 +34,7 @@ func (m *Memory) findSpan(key once.Key) *span {
 // childSpans yields the spans without usage whose parent is this one.
 func (m *Memory) childSpans(parent once.Key) iter.Seq[*span] {
 	return func(yield func(*span) bool) {
-		for at := range m.spans.candidates(m.spans.address(parent, uint64(byParent)), byParent) {
+		for at := range m.spans.candidates(m.spans.address(parent, byParent), byParent) {
 			// A span that came again with usage is a record now.
 			if s := m.spans.at(at); s.Parent == parent && m.find(s.Key) == 0 && !yield(s) {
 				return
@@ -148,5 +148,5 @@ func (m *Memory) below(span once.Key, visit func(at position, r *once.Record) bo
 }
 
 func (m *Memory) mayHaveChildren(span once.Key) bool {
-	return m.records.address(span, uint64(byParent)).mayHold() || m.spans.address(span, uint64(byParent)).mayHold()
+	return m.records.address(span, byParent).mayHold() || m.spans.address(span, byParent).mayHold()
 }

@@ -44,18 +44,23 @@ func (s *scopeMarks) of(scope uint32) uint32 {
 	return mark
 }
 
-// twinAddress gives periods that follow each other addresses that do.
-func (m *Memory) twinAddress(key once.Key, period int64) address {
-	a := m.records.among(m.records.twinBuckets, key+once.Key(period/neighbours), uint64(period))
-	a.marks = a.marks&^scopeBits | a.marks&scopeBits<<8
-	return a
+// twinBucket gives periods that follow each other buckets that do.
+func (x *index) twinBucket(hash uint64, period int64) *bucket {
+	at, _ := bits.Mul64(hash+uint64(period)*x.twinStep, uint64(len(x.twinBuckets)))
+	return &x.twinBuckets[at]
+}
+
+// twinMarks are those of a key, moved out of the scopeBits.
+func twinMarks(hash uint64) uint32 {
+	marks := marksOfHash(hash)
+	return marks&^scopeBits | (marks&scopeBits)<<8
 }
 
 func (m *Memory) postAsTwin(at position, r *once.Record) {
 	for i, key := range r.TwinKeys() {
 		if key != 0 {
-			a := m.twinAddress(key, r.End>>periodBits)
-			a.marks |= m.scopes.of(r.Scope)
+			hash := m.records.hash(key)
+			a := address{m.records.twinBucket(hash, r.End>>periodBits), twinMarks(hash) | m.scopes.of(r.Scope)}
 			m.records.add(a, at, byTwinKey+slot(i))
 		}
 	}
@@ -73,12 +78,13 @@ func (m *Memory) alikeElsewhere(r *once.Record) iter.Seq[position] {
 		}
 		first, last := periodsNear(r)
 		for i, key := range r.TwinKeys() {
+			hash := m.records.hash(key)
 			for period := first; key != 0 && period <= last; period++ {
-				a, visited := m.twinAddress(key, period), 0
-				if a.bucket.marks&otherScopes == 0 {
+				b, visited := m.records.twinBucket(hash, period), 0
+				if b.marks&otherScopes == 0 {
 					continue
 				}
-				for at := range m.records.candidates(a, byTwinKey+slot(i)) {
+				for at := range m.records.candidates(address{b, twinMarks(hash)}, byTwinKey+slot(i)) {
 					if visited++; visited > maxTwinsVisited {
 						break
 					}
