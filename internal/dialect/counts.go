@@ -114,10 +114,8 @@ func (r *Reader) mayBeCall(usageKey string, isNamed bool) bool {
 	if firstStep := usageKey[:strings.IndexByte(usageKey, '.')+1]; !r.namesModel() && !r.findModelUnder(namespaceOf(usageKey)) {
 		r.findModelUnder(firstStep)
 	}
-	// Applications use "span.type" for spans of any sort.
-	hasLLMKind := r.kind() != Unsaid && r.hasNamespace(roleKind) && !r.isKeyOf(roleKind, "span.type")
 	switch {
-	case r.facts[roleProvider] != 0, r.modelHasNamespace(), hasLLMKind:
+	case r.facts[roleProvider] != 0, r.modelHasNamespace(), r.hasLLMKind():
 		return true
 	case r.namesModel() && (isNamed || r.facts[rolePlainProvider] != 0), r.underPrefix.Request != "":
 		r.needsKnownModel = r.facts[rolePlainProvider] == 0 && r.underPrefix.Provider == ""

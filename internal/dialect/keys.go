@@ -165,7 +165,7 @@ var factKeys = map[role][]string{
 	roleKind: {
 		"ai.operationId", "mastra.span.type", "openinference.span.kind", "gen_ai.operation.name", "traceloop.span.kind", "langsmith.span.kind",
 		"langfuse.observation.type", "mlflow.spanType", "gen_ai.span.kind", "genkit:metadata:subtype", "haystack.component.type",
-		"span.type",
+		"span.type", "entity.type",
 	},
 	roleEvent: {"event.name", "span.type"},
 	roleTier: {

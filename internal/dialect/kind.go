@@ -75,6 +75,16 @@ func onlyCountsTokens(kind string) bool {
 	return false
 }
 
+// hasLLMKind reports whether the record's kind is under a key that only LLM telemetry has.
+func (r *Reader) hasLLMKind() bool {
+	return r.kind() != Unsaid && r.hasNamespace(roleKind) && !r.isKeyOf(roleKind, "span.type") && !r.isKeyOf(roleKind, "entity.type")
+}
+
+// ranModel reports whether a record of this kind says that a model or an agent ran in it.
+func (r *Reader) ranModel(kind Kind) bool {
+	return (kind == Agent || (kind == Call || kind == Step) && r.namesModel()) && (r.modelHasNamespace() || r.hasLLMKind())
+}
+
 // failed reports whether a record tells of an error. A call that failed has no usage, and is not billed.
 func failed(record *Record) bool {
 	for i := range record.NumEvents {

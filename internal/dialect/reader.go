@@ -114,7 +114,7 @@ func (r *Reader) Read(record *Record) *Reading {
 	if out.HasUsage || out.Stored != nil {
 		r.describe(out)
 	} else {
-		out.RanModel = (out.Kind == Agent || (out.Kind == Call || out.Kind == Step) && r.namesModel()) && !failed(record)
+		out.RanModel = r.ranModel(out.Kind) && !failed(record)
 	}
 	return out
 }

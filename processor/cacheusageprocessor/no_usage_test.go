@@ -20,6 +20,7 @@ func TestACallWithoutUsageIsLoggedOnce(t *testing.T) {
 		"a call beside another trace's":     {[][]record{{{ID: 1, Attributes: chat}, {Trace: 2, ID: 2, Lasts: time.Second, Attributes: counts}}}, 1},
 		"a call with its usage below it":    {[][]record{{{ID: 1, Attributes: chat}, {ID: 2, Parent: 1, Attributes: counts}}}, 0},
 		"an agent whose call came earlier":  {[][]record{{{ID: 2, Parent: 1, Attributes: counts}}, {{ID: 1, Attributes: agent}}}, 0},
+		"an application's own span":         {[][]record{{{ID: 1, Attributes: values{"entity.type": "car", "model": "Civic"}}}}, 0},
 		"a call that failed":                {[][]record{{{ID: 1, Attributes: values{"gen_ai.operation.name": "chat", "model": "gpt-5", "error.type": "429"}}}}, 0},
 		"an agent that is made and not run": {[][]record{{{ID: 1, Attributes: values{"gen_ai.operation.name": "create_agent", "model": "gpt-5"}}}}, 0},
 	} {

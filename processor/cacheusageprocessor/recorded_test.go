@@ -19,6 +19,8 @@ var update = flag.Bool("update", false, "write docs/support.md from the recordin
 const (
 	noUsage         = "Its spans have no usage, which the log and `check` say."
 	noStreamedUsage = "Its streamed calls have no usage, which the log and `check` say."
+	noSignOfACall   = "Its spans have no usage, and name no model."
+	noStreamedSpan  = "A streamed call has no span."
 	onlyMessages    = "Its logs have only messages."
 	addsFirstFrame  = "It adds the first frame's 1 output token to a streamed call's output."
 	zeroedWrites    = "It states 0 writes where LangChain has them by TTL, and only its name shows that."
@@ -32,6 +34,13 @@ var beyondTheRecords = map[string]string{
 	"python-autogen-openinference-anthropic/traces": noUsage,
 	"python-instructor-openinference-openai/traces": noUsage,
 	"python-semantic-kernel-anthropic/traces":       noUsage,
+	"python-dspy-openinference-anthropic/traces":    noUsage,
+	"python-dspy-openinference-gemini/traces":       noUsage,
+	"python-dspy-openinference-openai/traces":       noUsage,
+	"python-splunk-langchain-anthropic/traces":      noUsage,
+	"python-griptape-anthropic/traces":              noSignOfACall,
+	"python-griptape-openai/traces":                 noSignOfACall,
+	"python-genai-otel-gemini/traces":               noStreamedSpan,
 	"python-netra-anthropic/traces":                 addsFirstFrame,
 	"python-crewai-openinference/traces":            noUsage,
 	"python-mlflow-anthropic/traces":                noStreamedUsage,

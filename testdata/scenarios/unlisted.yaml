@@ -197,3 +197,8 @@ scenarios:
     records:
       - {attributes: &reads {<<: *short, gen_ai.usage.cache_read.input_tokens: 10000}, want: *unreported}
       - {attributes: {<<: *reads, gen_ai.usage.cache_write.input_tokens: 0}, want: {notes: null}}
+  - name: an agent that only a plain key names is a roll-up, also if only its last call has a span
+    bill: 0.0052
+    records:
+      - {id: 2, parent: 1, attributes: {<<: *model, entity.type: agent, span.type: llm, llm.usage.prompt_tokens: 100, llm.usage.completion_tokens: 500}}
+      - {id: 1, attributes: {<<: *model, entity.type: agent, usage.prompt_tokens: 180, usage.completion_tokens: 900}, want: {status: duplicate, notes: [rollup, calls_missing]}}

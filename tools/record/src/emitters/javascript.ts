@@ -23,8 +23,8 @@ function app(name: string, env?: Launch["env"]): Emitter["launch"] {
 const providers: Record<Provider, string> = { anthropic: "Anthropic", openai: "OpenAI", gemini: "Gemini" };
 
 /** An app that makes one recording for each provider. */
-function byProvider(name: string, emitter: string, dependency: string, some = providers): Record<string, Emitter> {
-  const entries = Object.entries(some).map(([provider, setup]): [string, Emitter] => [
+function byProvider(name: string, emitter: string, dependency: string): Record<string, Emitter> {
+  const entries = Object.entries(providers).map(([provider, setup]): [string, Emitter] => [
     `${name}-${provider}`,
     { ...described(emitter, setup, dependency), launch: app(name, { PROVIDER: provider }) },
   ]);
@@ -80,6 +80,10 @@ export const javaScriptEmitters: Record<string, Emitter> = {
   "vercel-7-provider-metadata": {
     ...described("Vercel AI SDK", "Version 7, Anthropic, with provider metadata", ...vercel7),
     launch: app("vercel-7", { PROVIDER_METADATA: "true" }),
+  },
+  voltagent: {
+    ...described("VoltAgent", "Anthropic", "@voltagent/core"),
+    launch: app("voltagent", { NODE_ENV: "production" }), // Otherwise it downloads a list of models.
   },
 
   ...byProvider("ax", "Ax", "@ax-llm/ax"),

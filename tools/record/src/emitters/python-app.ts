@@ -34,6 +34,7 @@ const offline = {
   CREWAI_DISABLE_TELEMETRY: "true",
   CREWAI_DISABLE_VERSION_CHECK: "true",
   CREWAI_TRACING_ENABLED: "false",
+  GENAI_AIR_GAPPED: "true",
   HAYSTACK_TELEMETRY_ENABLED: "false",
   HF_HUB_OFFLINE: "1",
   LANGTRACE_ERROR_REPORTING: "False",
@@ -78,6 +79,8 @@ export function calls(name: string, run: string, ...packages: string[]): Calls {
 export const anthropic = calls("Anthropic SDK", "anthropic.messages", "anthropic");
 export const openai = calls("OpenAI SDK", "openai.chat_and_responses", "openai");
 export const gemini = calls("Google Gen AI SDK", "gemini.generate_content", "google-genai");
+export const claudeGraph = calls("LangGraph with Anthropic", "langchain.claude_graph", "langgraph", "langchain-anthropic");
+export const gptGraph = calls("LangGraph with OpenAI", "langchain.gpt_graph", "langgraph", "langchain-openai");
 
 export const exporter = "opentelemetry.export";
 

@@ -6,8 +6,10 @@ import {
   anthropic,
   app,
   calls,
+  claudeGraph,
   exporter,
   gemini,
+  gptGraph,
   openai,
   openInference,
   openLlmetry,
@@ -33,6 +35,13 @@ function entries(name: string, environment: string, tracing: Tracing, made: [Pro
 function onSdks(environment: string, tracing: Tracing, supported = all): Entry[] {
   const made = supported.map((provider): [Provider, Calls] => [provider, providers[provider].sdk]);
   return entries(environment, environment, tracing, made);
+}
+
+function onLangGraph(environment: string, tracing: Tracing): Entry[] {
+  return entries(environment, environment, tracing, [
+    ["anthropic", claudeGraph],
+    ["openai", gptGraph],
+  ]);
 }
 
 /** A framework, whose environment and module in python/app/calls are named after `id`. */
@@ -69,14 +78,19 @@ function instrumentor(name: string, dependency: string): Tracing {
   return { ...vendor(name, dependency, dependency), exporter };
 }
 
+const agentScope: Framework = { id: "agentscope", name: "AgentScope", package: "agentscope" };
 const agno: Framework = { id: "agno", name: "Agno", package: "agno" };
+const anyAgent: Framework = { id: "any-agent", name: "any-agent", package: "any-agent" };
 const autoGen: Framework = {
   id: "autogen",
   name: "AutoGen",
   package: "autogen-agentchat",
   supported: ["anthropic", "openai"],
 };
+const beeAi: Framework = { id: "beeai", name: "BeeAI", package: "beeai-framework" };
 const chatlas: Framework = { id: "chatlas", name: "chatlas", package: "chatlas" };
+const dspy: Framework = { id: "dspy", name: "DSPy", package: "dspy" };
+const griptape: Framework = { id: "griptape", name: "Griptape", package: "griptape", supported: ["anthropic", "openai"] };
 const haystack: Framework = { id: "haystack", name: "Haystack", package: "haystack-ai" };
 const instructor: Framework = { id: "instructor", name: "Instructor", package: "instructor", supported: ["openai"] };
 const langWatch: Framework = { id: "langwatch", name: "LangWatch", package: "langwatch", supported: ["openai"] };
@@ -86,10 +100,15 @@ const smolagents: Framework = { id: "smolagents", name: "smolagents", package: "
 const truLens: Framework = { id: "trulens", name: "TruLens", package: "trulens-core", supported: ["openai"] };
 
 export const pythonEmittersByProvider: Record<string, Emitter> = Object.fromEntries([
+  ...builtIn(agentScope, {}),
   ...on(agno, openInference("agno")),
   ...on(agno, openLlmetry("agno")),
+  ...builtIn(anyAgent, {}),
   ...on(autoGen, openInference("autogen-agentchat")),
+  ...on(beeAi, openInference("beeai")),
   ...builtIn(chatlas, {}),
+  ...on(dspy, openInference("dspy")),
+  ...builtIn(griptape, { exporter: undefined, setups: ["tiktoken.no_download"] }),
   ...builtIn(haystack, { setups: ["haystack.instrument"], env: { HAYSTACK_CONTENT_TRACING_ENABLED: "true" } }),
   ...on(haystack, openInference("haystack")),
   ...on(instructor, openInference("instructor")),
@@ -101,6 +120,7 @@ export const pythonEmittersByProvider: Record<string, Emitter> = Object.fromEntr
 
   ...onSdks("agentops", { ...vendor("AgentOps", "agentops", "agentops.instrument"), exporter }),
   ...onSdks("elastic", instrumentor("Elastic", "elastic-opentelemetry-instrumentation-openai"), ["openai"]),
+  ...onSdks("genai-otel", vendor("TraceVerde", "genai-otel-instrument", "genai_otel.instrument")),
   ...onSdks("laminar", vendor("Laminar", "lmnr", "laminar.instrument")),
   ...onSdks("langtrace", vendor("Langtrace", "langtrace-python-sdk", "tiktoken.no_download", "langtrace.instrument")),
   ...onSdks("loongsuite", instrumentor("LoongSuite", "loongsuite-instrumentation-google-genai"), ["gemini"]),
@@ -110,4 +130,7 @@ export const pythonEmittersByProvider: Record<string, Emitter> = Object.fromEntr
   ...onSdks("traceai", { ...vendor("traceAI", "traceai-anthropic", "traceai.anthropic"), exporter }, ["anthropic"]),
   ...onSdks("traceai", { ...vendor("traceAI", "traceai-openai", "traceai.openai"), exporter }, ["openai"]),
   ...onSdks("traceai", { ...vendor("traceAI", "traceai-google-genai", "traceai.gemini"), exporter }, ["gemini"]),
+
+  ...onLangGraph("loongsuite-langchain", instrumentor("LoongSuite", "loongsuite-instrumentation-langchain")),
+  ...onLangGraph("splunk-langchain", instrumentor("Splunk", "splunk-otel-instrumentation-langchain")),
 ]);

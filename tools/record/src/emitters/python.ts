@@ -5,8 +5,10 @@ import {
   anthropic,
   app,
   calls,
+  claudeGraph,
   exporter,
   gemini,
+  gptGraph,
   instrumentors,
   openai,
   openInference,
@@ -15,8 +17,6 @@ import {
 } from "./python-app.ts";
 
 const chain = calls("LangChain with Anthropic", "langchain.claude_chain", "langchain-core", "langchain-anthropic");
-const claudeGraph = calls("LangGraph with Anthropic", "langchain.claude_graph", "langgraph", "langchain-anthropic");
-const gptGraph = calls("LangGraph with OpenAI", "langchain.gpt_graph", "langgraph", "langchain-openai");
 const agents = { ...calls("OpenAI Agents", "openai_agents.gpt", "openai-agents"), setups: ["openai_agents.no_upload"] };
 const claudeCrew = calls("CrewAI with Anthropic", "crewai.claude", "crewai", "anthropic");
 const gptCrew = calls("CrewAI with OpenAI", "crewai.gpt", "crewai", "openai");
