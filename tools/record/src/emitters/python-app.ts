@@ -81,6 +81,13 @@ export const openai = calls("OpenAI SDK", "openai.chat_and_responses", "openai")
 export const gemini = calls("Google Gen AI SDK", "gemini.generate_content", "google-genai");
 export const claudeGraph = calls("LangGraph with Anthropic", "langchain.claude_graph", "langgraph", "langchain-anthropic");
 export const gptGraph = calls("LangGraph with OpenAI", "langchain.gpt_graph", "langgraph", "langchain-openai");
+export const claudeIndex = calls(
+  "LlamaIndex with Anthropic",
+  "llamaindex.claude",
+  "llama-index-core",
+  "llama-index-llms-anthropic",
+);
+export const gptIndex = calls("LlamaIndex with OpenAI", "llamaindex.gpt", "llama-index-core", "llama-index-llms-openai");
 
 export const exporter = "opentelemetry.export";
 

@@ -7,9 +7,11 @@ import {
   app,
   calls,
   claudeGraph,
+  claudeIndex,
   exporter,
   gemini,
   gptGraph,
+  gptIndex,
   openai,
   openInference,
   openLlmetry,
@@ -29,6 +31,11 @@ const all: Provider[] = ["anthropic", "openai", "gemini"];
 function entries(name: string, environment: string, tracing: Tracing, made: [Provider, Calls][]): Entry[] {
   const runtime = new PythonEnvironment(environment);
   return made.map(([provider, its]) => [`python-${name}-${provider}`, app(runtime, its, tracing)]);
+}
+
+/** An instrumentation that has a package for each provider's SDK. */
+function onEachSdk(environment: string, supported: Provider[], tracing: (provider: Provider) => Tracing): Entry[] {
+  return supported.flatMap((provider) => onSdks(environment, tracing(provider), [provider]));
 }
 
 /** An instrumentation of the providers' own SDKs. */
@@ -90,14 +97,18 @@ const autoGen: Framework = {
 const beeAi: Framework = { id: "beeai", name: "BeeAI", package: "beeai-framework" };
 const chatlas: Framework = { id: "chatlas", name: "chatlas", package: "chatlas" };
 const dspy: Framework = { id: "dspy", name: "DSPy", package: "dspy" };
+const genkit: Framework = { id: "genkit", name: "Genkit", package: "genkit" };
 const griptape: Framework = { id: "griptape", name: "Griptape", package: "griptape", supported: ["anthropic", "openai"] };
 const haystack: Framework = { id: "haystack", name: "Haystack", package: "haystack-ai" };
 const instructor: Framework = { id: "instructor", name: "Instructor", package: "instructor", supported: ["openai"] };
+const judgeval: Framework = { id: "judgeval", name: "Judgeval", package: "judgeval" };
 const langWatch: Framework = { id: "langwatch", name: "LangWatch", package: "langwatch", supported: ["openai"] };
+const mellea: Framework = { id: "mellea", name: "Mellea", package: "mellea", supported: ["openai"] };
 const mirascope: Framework = { id: "mirascope", name: "Mirascope", package: "mirascope" };
 const semanticKernel: Framework = { id: "semantic-kernel", name: "Semantic Kernel", package: "semantic-kernel" };
 const smolagents: Framework = { id: "smolagents", name: "smolagents", package: "smolagents", supported: ["openai"] };
 const truLens: Framework = { id: "trulens", name: "TruLens", package: "trulens-core", supported: ["openai"] };
+const upsonic: Framework = { id: "upsonic", name: "Upsonic", package: "upsonic" };
 
 export const pythonEmittersByProvider: Record<string, Emitter> = Object.fromEntries([
   ...builtIn(agentScope, {}),
@@ -108,15 +119,19 @@ export const pythonEmittersByProvider: Record<string, Emitter> = Object.fromEntr
   ...on(beeAi, openInference("beeai")),
   ...builtIn(chatlas, {}),
   ...on(dspy, openInference("dspy")),
+  ...builtIn(genkit, {}),
   ...builtIn(griptape, { exporter: undefined, setups: ["tiktoken.no_download"] }),
   ...builtIn(haystack, { setups: ["haystack.instrument"], env: { HAYSTACK_CONTENT_TRACING_ENABLED: "true" } }),
   ...on(haystack, openInference("haystack")),
   ...on(instructor, openInference("instructor")),
+  ...builtIn(judgeval, { exporter: undefined }),
   ...builtIn(langWatch, { exporter: undefined }),
+  ...builtIn(mellea, { exporter: undefined, env: { MELLEA_TRACES_ENABLED: "true" } }),
   ...builtIn(mirascope, { setups: ["mirascope.instrument"] }),
   ...builtIn(semanticKernel, { env: { SEMANTICKERNEL_EXPERIMENTAL_GENAI_ENABLE_OTEL_DIAGNOSTICS: "true" } }),
   ...on(smolagents, openInference("smolagents")),
   ...builtIn(truLens, { exporter: undefined }),
+  ...builtIn(upsonic, {}),
 
   ...onSdks("agentops", { ...vendor("AgentOps", "agentops", "agentops.instrument"), exporter }),
   ...onSdks("elastic", instrumentor("Elastic", "elastic-opentelemetry-instrumentation-openai"), ["openai"]),
@@ -125,12 +140,27 @@ export const pythonEmittersByProvider: Record<string, Emitter> = Object.fromEntr
   ...onSdks("langtrace", vendor("Langtrace", "langtrace-python-sdk", "tiktoken.no_download", "langtrace.instrument")),
   ...onSdks("loongsuite", instrumentor("LoongSuite", "loongsuite-instrumentation-google-genai"), ["gemini"]),
   ...onSdks("monocle", vendor("Monocle", "monocle-apptrace", "monocle.instrument")),
+  ...onSdks("neatlogs", vendor("Neatlogs", "neatlogs", "neatlogs.instrument")),
   ...onSdks("netra", vendor("Netra", "netra-sdk", "netra.instrument")),
+  ...onEachSdk("respan", ["anthropic", "openai"], (provider) => ({
+    ...vendor("Respan", `respan-instrumentation-${provider}`, `respan.${provider}`),
+    exporter,
+  })),
   ...onSdks("splunk", instrumentor("Splunk", "splunk-otel-instrumentation-openai"), ["openai"]),
-  ...onSdks("traceai", { ...vendor("traceAI", "traceai-anthropic", "traceai.anthropic"), exporter }, ["anthropic"]),
-  ...onSdks("traceai", { ...vendor("traceAI", "traceai-openai", "traceai.openai"), exporter }, ["openai"]),
-  ...onSdks("traceai", { ...vendor("traceAI", "traceai-google-genai", "traceai.gemini"), exporter }, ["gemini"]),
+  ...onEachSdk("traceai", all, (provider) => ({
+    ...vendor("traceAI", `traceai-${provider.replace("gemini", "google-genai")}`, `traceai.${provider}`),
+    exporter,
+  })),
+  ...onEachSdk("tracekit", all, (provider) => instrumentor("LLM Tracekit", `llm-tracekit-${provider}`)),
 
   ...onLangGraph("loongsuite-langchain", instrumentor("LoongSuite", "loongsuite-instrumentation-langchain")),
   ...onLangGraph("splunk-langchain", instrumentor("Splunk", "splunk-otel-instrumentation-langchain")),
+  ...onLangGraph("traceai-langchain", {
+    ...vendor("traceAI", "traceai-langchain", "traceai_langchain.instrument"),
+    exporter,
+  }),
+  ...entries("llamaindex-openllmetry", "openllmetry-llamaindex", openLlmetry("llamaindex"), [
+    ["anthropic", claudeIndex],
+    ["openai", gptIndex],
+  ]),
 ]);

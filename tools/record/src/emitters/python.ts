@@ -6,9 +6,11 @@ import {
   app,
   calls,
   claudeGraph,
+  claudeIndex,
   exporter,
   gemini,
   gptGraph,
+  gptIndex,
   instrumentors,
   openai,
   openInference,
@@ -20,13 +22,6 @@ const chain = calls("LangChain with Anthropic", "langchain.claude_chain", "langc
 const agents = { ...calls("OpenAI Agents", "openai_agents.gpt", "openai-agents"), setups: ["openai_agents.no_upload"] };
 const claudeCrew = calls("CrewAI with Anthropic", "crewai.claude", "crewai", "anthropic");
 const gptCrew = calls("CrewAI with OpenAI", "crewai.gpt", "crewai", "openai");
-const claudeIndex = calls(
-  "LlamaIndex with Anthropic",
-  "llamaindex.claude",
-  "llama-index-core",
-  "llama-index-llms-anthropic",
-);
-const gptIndex = calls("LlamaIndex with OpenAI", "llamaindex.gpt", "llama-index-core", "llama-index-llms-openai");
 
 const official = instrumentors("OpenTelemetry", "opentelemetry-instrumentation-");
 

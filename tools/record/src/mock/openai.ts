@@ -2,7 +2,7 @@ import { answer, newId, toolName, type Call, type Reply } from "./reply.ts";
 
 export interface ChatRequest {
   stream_options?: { include_usage?: boolean };
-  tools?: { function?: { name: string } }[];
+  tools?: { function?: { name: string } }[] | null;
   messages?: { role: string }[];
 }
 
@@ -34,8 +34,8 @@ function unixTime(): number {
   return Math.floor(Date.now() / 1000);
 }
 
-function chatTurn({ tools = [], messages = [] }: ChatRequest) {
-  if (!tools.some((tool) => tool.function?.name === toolName) || messages.some(({ role }) => role === "tool")) {
+function chatTurn({ tools, messages = [] }: ChatRequest) {
+  if (!tools?.some((tool) => tool.function?.name === toolName) || messages.some(({ role }) => role === "tool")) {
     const message = { role: "assistant", content: answer };
     return { message, delta: message, finish_reason: "stop" };
   }

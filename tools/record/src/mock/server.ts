@@ -52,6 +52,8 @@ async function handle(request: IncomingMessage, response: ServerResponse, captur
     else sendWhole(response, reply);
   } else if (signal) {
     await receive(signal, request, response, capture);
+  } else if (path.endsWith("/models")) {
+    sendWhole(response, { headers: {}, whole: { data: [], models: [] }, frames: [] }); // Genkit lists them first.
   } else {
     response.writeHead(404).end();
   }

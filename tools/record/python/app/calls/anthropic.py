@@ -12,8 +12,12 @@ MESSAGES: list[MessageParam] = [
 
 
 def messages(url: str = MOCK_URL) -> None:
+    messages_of(Anthropic(base_url=url))
+
+
+def messages_of(client: Anthropic) -> None:
     """Makes a plain call, a streamed one, and one through the SDK's stream helper."""
-    api = Anthropic(base_url=url).messages
+    api = client.messages
     api.create(model=CLAUDE, max_tokens=MAX_TOKENS, system=SYSTEM, messages=MESSAGES)
     drain(api.create(model=CLAUDE, max_tokens=MAX_TOKENS, system=SYSTEM, messages=MESSAGES, stream=True))
     with api.stream(model=CLAUDE, max_tokens=MAX_TOKENS, system=SYSTEM, messages=MESSAGES) as stream:

@@ -1,0 +1,5 @@
+from traceai_langchain import LangChainInstrumentor
+
+
+def instrument() -> None:
+    LangChainInstrumentor().instrument()
