@@ -24,17 +24,13 @@ type Record struct {
 	HasBody    bool
 }
 
-type hit struct {
-	key   *key
-	value pcommon.Value
-}
-
 // Reader reads one record at a time, and keeps what it found until the next. It is for one goroutine.
 type Reader struct {
 	table   *Table
 	learned map[string]*key // the unlisted keys that it has met; nil for those that mean nothing
 	kinds   map[string]Kind // likewise, the names of kinds of span
 
+	recent           [64]meaning // of the last record's keys, by their place
 	hits             []hit
 	roles            uint64 // a bit for each role among the hits
 	firstOfBody      int    // the hits from here on are members of a log record's body
@@ -61,36 +57,9 @@ type Reader struct {
 	stored  attrs.Stored
 }
 
-// maxHits is far above the keys of any one dialect. It bounds a record that repeats a key.
-const maxHits = 255
-
 // NewReader returns a reader that uses the table.
 func NewReader(table *Table) *Reader {
 	return &Reader{table: table, learned: map[string]*key{}, kinds: map[string]Kind{}}
-}
-
-// scan adds the attributes that mean something to the hits.
-func (r *Reader) scan(attributes pcommon.Map) {
-	hits, roles := r.hits, r.roles
-	for name, value := range attributes.All() {
-		isListed := false
-		if r.table.known.passes(name) {
-			for k := r.table.slots[slot(name)]; k != nil; k = k.next {
-				if k.name != name {
-					continue
-				}
-				if isListed = true; k.role != roleIgnored && len(hits) < maxHits {
-					hits, roles = append(hits, hit{k, value}), roles|1<<k.role
-				}
-			}
-		}
-		if !isListed && (mayBeUsage(name) || mayBeCount(name, value)) && len(hits) < maxHits/2 {
-			if k := r.learn(name); k != nil {
-				hits, roles = append(hits, hit{k, value}), roles|1<<k.role
-			}
-		}
-	}
-	r.hits, r.roles = hits, roles
 }
 
 // Release drops the reader's references to telemetry.

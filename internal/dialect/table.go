@@ -42,6 +42,7 @@ type key struct {
 	from            CodingAgent // for these emitters it stands as a listed key does
 	byWords         *key        // what such a key means from any other emitter, if anything
 	carrier         *carrier
+	sameName        *key // another role of the same attribute
 	next            *key // in the same slot
 }
 
@@ -83,8 +84,8 @@ func (t *Table) MayMatter(attributes pcommon.Map) bool {
 // isCounted checks a name that the sieve has let through, so that a key which only starts like
 // a listed one and has its length does not make every span of its kind be read.
 func (t *Table) isCounted(name string) bool {
-	for k := t.slots[slot(name)]; k != nil; k = k.next {
-		if k.isCounted() && k.name == name {
+	for k := t.find(name); k != nil; k = k.sameName {
+		if k.isCounted() {
 			return true
 		}
 	}
@@ -166,15 +167,17 @@ func (t *Table) add(k key, name string) {
 		t.counted.add(name)
 	}
 	k.isProvidersName = name == "gen_ai.usage.cache_read_input_tokens" || name == "gen_ai.usage.cache_creation_input_tokens"
-	k.name, k.order, k.next = name, t.size, t.slots[slot(name)]
+	k.name, k.order, k.sameName, k.next = name, t.size, t.find(name), t.slots[slot(name)]
 	t.slots[slot(name)] = &k
 }
 
-func (t *Table) has(name string) bool {
-	for k := t.slots[slot(name)]; k != nil; k = k.next {
-		if k.name == name {
-			return true
-		}
+// find returns the last row that was added for a name, or nil.
+func (t *Table) find(name string) *key {
+	k := t.slots[slot(name)]
+	for k != nil && k.name != name {
+		k = k.next
 	}
-	return false
+	return k
 }
+
+func (t *Table) has(name string) bool { return t.find(name) != nil }

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"go.opentelemetry.io/collector/pdata/pcommon"
-
 	"github.com/cacheusage/cacheusage/internal/merge"
 )
 
@@ -35,9 +33,7 @@ func mayBeUsage(name string) bool {
 }
 
 // mayBeCount finds the counts that mayBeUsage misses because "tokens" is not their last word.
-func mayBeCount(name string, value pcommon.Value) bool {
-	return value.Type() == pcommon.ValueTypeInt && strings.Contains(name, "oken")
-}
+func mayBeCount(name string) bool { return strings.Contains(name, "oken") }
 
 // mayBeEmittersOwn reports whether a key may name a model, or hold usage, under an emitter's own prefix:
 // whether it ends in ".model", "metrics", "output" or "response". Six bytes of each are enough.

@@ -75,6 +75,7 @@ func (b *Batch) Release() {
 		b.Batch, b.targets, b.others, b.stated = memory.Batch{Pricer: b.Pricer}, nil, nil, nil
 	}
 	clear(b.Items)
+	clear(b.Marks)
 	clear(b.targets)
 	clear(b.others)
 	clear(b.Gains)

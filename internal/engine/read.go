@@ -48,9 +48,7 @@ func (b *Batch) addItem(s *Source, r *dialect.Reading) bool {
 	if origin == nowhere || r.NeedsKnownModel && r.Stored == nil && !b.Pricer.Lookup(&r.Identity).Known() {
 		return false
 	}
-	// Release has zeroed the spare items, and they are too large to zero twice.
-	b.Items = slices.Grow(b.Items, 1)[:len(b.Items)+1]
-	item := &b.Items[len(b.Items)-1]
+	item, t := extend(&b.Items), extend(&b.targets)
 	call := &item.Call
 	if origin != ownEvidence {
 		item.Result = stored.Result
@@ -58,7 +56,8 @@ func (b *Batch) addItem(s *Source, r *dialect.Reading) bool {
 	}
 	call.Identity, call.Start = r.Identity, s.Start
 	call.Provider, call.Stored = cmp.Or(stored.Cost.Provider, call.Provider), stored.Cost.Model
-	listing, effect := b.identify(s, call)
+	var effect rules.Effect
+	listing := b.identify(s, call, &effect)
 
 	hints := merge.Hints{Rule: effect.Input, Provider: listing.Provider, Model: listing.Model}
 	if origin == ownEvidence {
@@ -76,7 +75,7 @@ func (b *Batch) addItem(s *Source, r *dialect.Reading) bool {
 
 	item.Outcome = stored.Outcome
 	item.Traits = r.Traits | stored.EarlierTraits() | once.TraitsIf(effect.Uncounted, once.Uncounted) | once.TraitsIf(origin == storedCost, once.Kept)
-	t := target{Target: attrs.Target{Attributes: s.Attributes, Seen: r.Stored != nil, Handles: stored.Handles}, hasSpanID: s.Key != 0}
+	t.Attributes, t.Seen, t.Handles, t.hasSpanID = s.Attributes, r.Stored != nil, stored.Handles, s.Key != 0
 	if t.ID == "" && r.IDFromContent {
 		t.ID = storableID(r.ResponseID)
 	}
@@ -86,18 +85,25 @@ func (b *Batch) addItem(s *Source, r *dialect.Reading) bool {
 	b.stated = append(b.stated, r.Stated...)
 	t.Stated = b.stated[len(b.stated)-len(r.Stated):]
 	b.describe(item, s, r, &t.Handles)
-	b.targets, b.Marks = append(b.targets, t), append(b.Marks, memory.Marks{WantsSubtree: s.WantsSubtree(r.Kind)})
+	extend(&b.Marks).WantsSubtree = s.WantsSubtree(r.Kind)
 	return true
 }
 
+// extend adds an element to one of the batch's lists, to be filled in where it is. Release has zeroed
+// the spare ones, and an item is too large to zero twice or to copy.
+func extend[T once.Item | target | memory.Marks](list *[]T) *T {
+	*list = slices.Grow(*list, 1)[:len(*list)+1]
+	return &(*list)[len(*list)-1]
+}
+
 // identify works out who served the call, and what the user's rules say of it.
-func (b *Batch) identify(s *Source, call *usage.Call) (*pricing.Listing, rules.Effect) {
+func (b *Batch) identify(s *Source, call *usage.Call, effect *rules.Effect) *pricing.Listing {
 	set := b.engine.rules
 	if set.Empty() {
-		return b.Pricer.Lookup(&call.Identity), rules.Effect{}
+		return b.Pricer.Lookup(&call.Identity)
 	}
 	subject := rules.Subject{Attributes: s.Attributes, Resource: s.Resource, Scope: s.Scope, Start: call.Time()}
-	effect := set.Apply(&subject)
+	*effect = set.Apply(&subject)
 	if effect.Provider != "" {
 		call.Provider, call.Host = effect.Provider, ""
 	}
@@ -107,9 +113,9 @@ func (b *Batch) identify(s *Source, call *usage.Call) (*pricing.Listing, rules.E
 	listing := b.Pricer.Lookup(&call.Identity)
 	if set.NeedsModel {
 		subject.Provider, subject.Model = listing.Provider, listing.Model
-		effect = set.Apply(&subject)
+		*effect = set.Apply(&subject)
 	}
-	return listing, effect
+	return listing
 }
 
 // resolve turns the record's own evidence into a call.

@@ -80,7 +80,11 @@ func Append(profile, numbers []byte, r *pricing.Result) (newProfile, newNumbers 
 	}
 	profile = append(binary.AppendUvarint(profile, uint64(cost.Notes)), byte(cost.Split), byte(call.TTL), byte(r.Overrides.TTL))
 	for _, name := range names(r) {
-		profile = AppendText(profile, *name)
+		if *name == "" { // as most are, and a call costs more than the byte
+			profile = append(profile, 0)
+		} else {
+			profile = AppendText(profile, *name)
+		}
 	}
 	return profile, numbers
 }

@@ -26,7 +26,7 @@ func Exact(f float64) udecimal.Decimal {
 func dollars(micro udecimal.Decimal) float64 {
 	negative, hi, lo, decimals, ok := micro.ToHiLo()
 	// Both operands are exact in a float64 within these bounds, so one division rounds correctly.
-	if exponent := int(decimals) + microDigits; ok && hi == 0 && lo < exactFloats && exponent <= 22 {
+	if exponent := int(decimals) + microDigits; ok && hi == 0 && lo < exactFloats && exponent <= exactPowers {
 		if negative {
 			return -float64(lo) / math.Pow10(exponent)
 		}
@@ -45,6 +45,7 @@ type money struct {
 
 const (
 	exactFloats = 1 << 53 // a float64 holds every integer below this
+	exactPowers = 22      // and every power of ten up to this
 	trillion    = 1e12
 )
 
@@ -83,6 +84,9 @@ type Multiplier struct {
 	value  float64
 	factor udecimal.Decimal
 	label  string
+	// The factor is digits over a power of ten, and divisor is that power times a trillion.
+	// Both are exact in a float64, unless divisor is 0.
+	digits, divisor float64
 }
 
 // atList is the multiplier that changes nothing.
@@ -91,7 +95,11 @@ var atList *Multiplier
 // NewMultiplier returns the multiplier f, which must pass CheckNumber.
 func NewMultiplier(f float64) *Multiplier {
 	factor := Exact(f)
-	return &Multiplier{f, factor, ", x" + factor.String()}
+	m := &Multiplier{value: f, factor: factor, label: ", x" + factor.String()}
+	if _, hi, lo, decimals, ok := factor.ToHiLo(); ok && hi == 0 && lo < exactFloats && 12+decimals <= exactPowers {
+		m.digits, m.divisor = float64(lo), math.Pow10(12+int(decimals))
+	}
+	return m
 }
 
 // Value returns the factor as it was given.
@@ -102,12 +110,15 @@ func (m *Multiplier) dollars(amount money) float64 {
 	if m == nil && amount.micro == nil {
 		return float64(amount.trillionths) / trillion
 	}
-	return m.decimalDollars(amount)
+	return m.otherDollars(amount)
 }
 
-func (m *Multiplier) decimalDollars(amount money) float64 {
+func (m *Multiplier) otherDollars(amount money) float64 {
 	if m == nil {
 		return dollars(amount.decimal())
+	}
+	if product := float64(amount.trillionths) * m.digits; amount.micro == nil && m.divisor != 0 && math.Abs(product) < exactFloats {
+		return product / m.divisor
 	}
 	return dollars(amount.decimal().Mul(m.factor))
 }

@@ -1,0 +1,52 @@
+package dialect
+
+import "go.opentelemetry.io/collector/pdata/pcommon"
+
+// hit is an attribute that means something.
+type hit struct {
+	key   *key
+	value pcommon.Value
+}
+
+// maxHits is far above the keys of any one dialect. It bounds a record that repeats a key.
+const maxHits = 255
+
+// meaning is what an attribute's name stands for.
+type meaning struct {
+	name string
+	key  *key // nil if it means nothing
+	// goesByType is set for a name that is a count only if its value is an int.
+	goesByType, isInt bool
+}
+
+// scan adds the attributes that mean something to the hits. An emitter writes its keys in one order, so
+// most are where the last record had them, and comparing with that one halves the time.
+func (r *Reader) scan(attributes pcommon.Map) {
+	hits, roles, place := r.hits, r.roles, 0
+	for name, value := range attributes.All() {
+		m := &r.recent[place%len(r.recent)]
+		if place++; m.name != name || m.goesByType && m.isInt != (value.Type() == pcommon.ValueTypeInt) {
+			*m = r.meaningOf(name, value)
+		}
+		for k := m.key; k != nil; k = k.sameName {
+			if k.role != roleIgnored && len(hits) < maxHits && (k.order <= r.table.size || len(hits) < maxHits/2) {
+				hits, roles = append(hits, hit{k, value}), roles|1<<k.role
+			}
+		}
+	}
+	r.hits, r.roles = hits, roles
+}
+
+func (r *Reader) meaningOf(name string, value pcommon.Value) meaning {
+	m := meaning{name: name, isInt: value.Type() == pcommon.ValueTypeInt}
+	if r.table.known.passes(name) {
+		m.key = r.table.find(name)
+	}
+	if m.key != nil {
+		return m
+	}
+	if m.goesByType = !mayBeUsage(name); !m.goesByType || m.isInt && mayBeCount(name) {
+		m.key = r.learn(name)
+	}
+	return m
+}
