@@ -186,7 +186,7 @@ func contentBytes(encoded []byte) float64 {
 // decodeTraces gives each batch ids and a time of its own, as real ones have.
 func decodeTraces(encoded []byte) ptrace.Traces {
 	traces := must((&ptrace.ProtoUnmarshaler{}).UnmarshalTraces(fresh(encoded)))
-	shift := time.Duration(stamps.Load()) * 100 * time.Second % (30 * 24 * time.Hour)
+	shift := time.Duration(stamps.Load()) * 5 * time.Minute % (30 * 24 * time.Hour)
 	for _, scope := range traces.ResourceSpans().At(0).ScopeSpans().All() {
 		for _, span := range scope.Spans().All() {
 			delay(span, shift)
