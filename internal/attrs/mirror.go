@@ -1,6 +1,7 @@
 package attrs
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -91,11 +92,18 @@ func writtenFor(m pcommon.Map, before view) (set BackendSet) {
 		return 0
 	}
 	for i := range backends {
-		if targets := backends[i].targets; len(targets) > 0 && targets[0].holdsTotal(m, &before) {
+		if targets := backends[i].targets; len(targets) > 0 && targets[0].holdsTotal(m, &before) && !hasOnlySome(m, targets[1:]) {
 			set |= 1 << i
 		}
 	}
 	return set
+}
+
+// hasOnlySome reports whether a record has some of a total's parts and lacks others. A pass writes all of
+// them or none, so the total is then an emitter's own, which happens to be right.
+func hasOnlySome(m pcommon.Map, parts []target) bool {
+	return slices.ContainsFunc(parts, func(t target) bool { return has(m, t.key) }) &&
+		slices.ContainsFunc(parts, func(t target) bool { return !has(m, t.key) })
 }
 
 // holdsTotal compares totals alone, since the pass that wrote them may have stored no bucket costs.
