@@ -37,6 +37,7 @@ type Reader struct {
 
 	hits             []hit
 	roles            uint64 // a bit for each role among the hits
+	standings        uint8  // a bit for each standing among the counts that are read by their words
 	firstOfBody      int    // the hits from here on are members of a log record's body
 	attributes, body pcommon.Map
 

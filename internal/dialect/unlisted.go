@@ -1,7 +1,6 @@
 package dialect
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -40,13 +39,13 @@ func mayBeCount(name string, value pcommon.Value) bool {
 }
 
 // mayBeEmittersOwn reports whether a key may name a model, or hold usage, under an emitter's own prefix:
-// whether it ends in ".model", "metrics", "output" or "response". Six bytes of each are enough.
+// whether it ends as ownFact's keys for a model do, or in "metrics", "output" or "response". Six bytes of each are enough.
 func mayBeEmittersOwn(name string) bool {
 	if len(name) <= len(".model") {
 		return false
 	}
 	switch name[len(name)-6:] {
-	case ".model", "etrics", "output", "sponse":
+	case ".model", "_model", "l_name", "l.name", "elName", "del_id", "del.id", "odelId", "etrics", "output", "sponse":
 		return true
 	}
 	return false
@@ -122,8 +121,17 @@ func keyByWords(name string) *key {
 	if i := slices.IndexFunc(steps, func(step string) bool { return strings.HasSuffix(step, "usage") }); i >= 0 {
 		return countByWords(strings.Join(steps[i+1:], "."), named)
 	}
-	// The first step is the emitter's own name, unless it is a word of the count.
-	return cmp.Or(countByWords(name, loose), countByWords(strings.Join(steps[1:], "."), loose), countByWords(steps[len(steps)-1], nested))
+	// The first steps are the emitter's own names, unless they are words of the count.
+	for i := range steps {
+		s := nested
+		if i <= 1 || steps[i-1] == "llm" {
+			s = loose
+		}
+		if k := countByWords(strings.Join(steps[i:], "."), s); k != nil {
+			return k
+		}
+	}
+	return nil
 }
 
 // isNotOfOneCall reports whether a word shows that a key is about many calls, or about what a call may use.
@@ -145,12 +153,14 @@ const (
 	prefixed          // it is under a usage prefix
 	named             // it is under a name of the emitter's own that has "usage" in it
 	loose             // its words are those of a count, wherever it stands
-	nested            // only its last step has the words of a count
+	nested            // only its last steps have the words of a count
 )
 
 func countByWords(name string, s standing) *key {
 	switch m := merge.MeaningOf(merge.Words(name)); {
 	case !m.OfTokens && (s != prefixed || strings.HasSuffix(name, "hit")): // "cache_hit" is a flag
+	case m.OfUncached:
+		return &key{role: roleCount, field: merge.Uncached, standing: s}
 	case m.Sense == merge.Counted && m.Field == merge.Thoughts:
 		// An attribute's name does not show whether the emitter has added them to its output count.
 		return &key{role: roleCount, field: merge.Reasoning, standing: s}

@@ -17,6 +17,8 @@ type gaps struct {
 	writes     bool // it lacks the writes, and shows that the cache is in use
 	// asksToCache is set if the recorded request has a cache breakpoint.
 	asksToCache bool
+	// input is set if there is no count of it, although every call has a prompt.
+	input bool
 	// thoughts is set if neither a count of them nor a total shows that the output has the reasoning in it.
 	thoughts bool
 	// closingUsage is set if the output is the 1 that opens a stream of Claude's, and no reason says that it ended there.
@@ -25,6 +27,7 @@ type gaps struct {
 
 func (r *Reader) findGaps() (g gaps) {
 	all, e := &r.events, r.emitter
+	g.input = !all.Has(merge.Input) && !all.Has(merge.Uncached)
 	g.thoughts = !all.Has(merge.Total) && !all.Has(merge.Reasoning) && !all.Has(merge.Thoughts) &&
 		all.Get(merge.Output) > 0 && !r.providersOwn && e.reasoning != merge.Includes
 	g.closingUsage = all.Get(merge.Output) == 1 && !r.providersOwn && all.StopReason == "" && r.facts[roleFinishReasons] == 0 && e.family == 0

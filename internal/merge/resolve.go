@@ -93,7 +93,11 @@ func (c *Counts) tokens(how *Hints, t *usage.Tokens, notes *usage.Notes) usage.S
 	t[usage.Uncached] = c.uncached(how, notes) + v[ToolPrompt]
 	t[usage.CacheRead] = v[Read]
 	split := c.writes(t)
-	t[usage.Output] = v[Output] + v[Thoughts]
+	t[usage.Output] = v[Output]
+	// Frameworks use Gemini's word for other models' reasoning too, and then the total shows that it is inside.
+	if v[Thoughts] > 0 && (v[Total] != t.Prompt()+v[Output] || v[Thoughts] > v[Output] || strings.Contains(how.Model, "gemini")) {
+		t[usage.Output] += v[Thoughts]
+	}
 	t[usage.Output] += c.uncountedReasoning(how, t, notes)
 	// Where no count is left that could explain a larger total, the cache is what emitters leave out.
 	if v[Total] > t.Prompt()+t[usage.Output] && c.Has(Input) && c.Has(Output) && (v[Read] == 0 || v[Write] == 0) && !c.Has(Thoughts) {

@@ -31,6 +31,8 @@ type Meaning struct {
 	OfTokens bool
 	// OfInputText is set for the text in the input, whose count shows that the emitter tells modalities apart.
 	OfInputText bool
+	// OfUncached is set for what is left of the input, which is billed only if there is no count of the whole.
+	OfUncached bool
 }
 
 // concepts is a set of the ideas that words stand for.
@@ -132,6 +134,7 @@ func MeaningOf(words []string) Meaning {
 		m.Tier = "flex"
 	}
 	m.Field, m.Sense = all.field()
+	m.OfUncached = all.has(not) && all.has(cache|cached) && all&^(not|cache|cached|input|prompt|tokens|filler) == 0
 	// "Prompt" and "cached" are OpenAI's words, and there the input count has the cache in it.
 	if m.Field == Input && all&prompt != 0 || m.Field == Read && all&cached != 0 && all&read == 0 {
 		m.Says = Includes

@@ -202,3 +202,22 @@ scenarios:
     records:
       - {id: 2, parent: 1, attributes: {<<: *model, entity.type: agent, span.type: llm, llm.usage.prompt_tokens: 100, llm.usage.completion_tokens: 500}}
       - {id: 1, attributes: {<<: *model, entity.type: agent, usage.prompt_tokens: 180, usage.completion_tokens: 900}, want: {status: duplicate, notes: [rollup, calls_missing]}}
+  - name: an emitter's own keys are read at any depth, with the model that is nearest to them
+    records:
+      - {attributes: {acme.llm.model_name: claude-sonnet-5, acme.llm.token_count.prompt: 100, acme.llm.token_count.completion: 500}, want: {cost.total: 0.0052}}
+      - {attributes: {<<: *model, acme.llm.token_count.prompt: 100, acme.llm.token_count.completion: 500}, want: {cost.total: 0.0052}}
+      - {attributes: {<<: [*deep, *model], gen_ai.operation.name: chat}, want: {cost.total: 0.0052}}
+      - {attributes: &own {acme.judge.llm.model: gpt-5, acme.model.id: claude-sonnet-5, acme.usage.input_tokens: 100, acme.usage.output_tokens: 500}, want: {cost.total: 0.0052}}
+      - {attributes: {<<: *own, acme.model.id: house-1, acme.provider: acme}, want: {status: unpriced, notes: [unknown_model]}}
+      - {attributes: {other.model: claude-sonnet-5, acme.usage.input_tokens: 100, acme.usage.output_tokens: 500}, want: *nothing}
+  - name: an uncached count stands in for an input count, and never beats one
+    records:
+      - {attributes: &rest {<<: *model, acme.usage.non_cached_input_tokens: 100, acme.usage.cache_read_tokens: 10000, acme.usage.cache_write_tokens: 3000, acme.usage.output_tokens: 500}, want: *at5m}
+      - {attributes: {<<: *rest, acme.usage.non_cached_input_tokens: 3100, acme.usage.input_tokens: 13100}, want: *at5m}
+      - {attributes: {<<: *unsplit, gen_ai.usage.uncached_tokens: 3100}, want: *at5m}
+  - name: a record with no count of its input says so
+    record: {attributes: {gen_ai.request.model: gpt-5, gen_ai.usage.cached_tokens: 10000, gen_ai.usage.output_tokens: 500}, want: {notes: [partial_stream]}}
+  - name: a total shows that what a framework calls thoughts is inside the output
+    records:
+      - {attributes: {gen_ai.request.model: gpt-5, gen_ai.usage.raw: '{"inputTokens":100,"outputTokens":900,"thoughtsTokens":600,"totalTokens":1000}'}, want: {tokens.output: 900}}
+      - {attributes: {gen_ai.request.model: gpt-5, gen_ai.usage.raw: '{"inputTokens":100,"outputTokens":900,"thoughtsTokens":600,"totalTokens":1600}'}, want: {tokens.output: 1500}}
