@@ -42,7 +42,7 @@ var beyondTheRecords = map[string]string{
 	"python-griptape-openai/traces":                 noSignOfACall,
 	"python-genai-otel-gemini/traces":               noStreamedSpan,
 	"python-judgeval-gemini/traces":                 noStreamedSpan,
-	"python-llamaindex-openllmetry-openai/traces":   noUsage,
+	"python-llamaindex-openllmetry-openai/traces": noSignOfACall,
 	"python-upsonic-openai/traces":                  noUsage,
 	"python-netra-anthropic/traces":                 addsFirstFrame,
 	"python-crewai-openinference/traces":            noUsage,

@@ -43,6 +43,7 @@ const offline = {
   LITELLM_LOCAL_MODEL_COST_MAP: "True",
   MLFLOW_DISABLE_TELEMETRY: "true",
   MLFLOW_MODEL_CATALOG_URI: "",
+  MVK_COLLECT_CLOUD_METADATA: "false",
   NO_GCE_CHECK: "true",
 };
 
@@ -88,6 +89,10 @@ export const claudeIndex = calls(
   "llama-index-llms-anthropic",
 );
 export const gptIndex = calls("LlamaIndex with OpenAI", "llamaindex.gpt", "llama-index-core", "llama-index-llms-openai");
+export const agents: Calls = {
+  ...calls("OpenAI Agents", "openai_agents.gpt", "openai-agents"),
+  setups: ["openai_agents.no_upload"],
+};
 
 export const exporter = "opentelemetry.export";
 

@@ -3,6 +3,7 @@
 import type { Emitter } from "../emitter.ts";
 import { PythonEnvironment } from "../runtimes/python.ts";
 import {
+  agents,
   anthropic,
   app,
   calls,
@@ -98,6 +99,7 @@ const beeAi: Framework = { id: "beeai", name: "BeeAI", package: "beeai-framework
 const chatlas: Framework = { id: "chatlas", name: "chatlas", package: "chatlas" };
 const dspy: Framework = { id: "dspy", name: "DSPy", package: "dspy" };
 const genkit: Framework = { id: "genkit", name: "Genkit", package: "genkit" };
+const grafana: Framework = { id: "grafana", name: "Grafana Agent Observability", package: "agento11y" };
 const griptape: Framework = { id: "griptape", name: "Griptape", package: "griptape", supported: ["anthropic", "openai"] };
 const haystack: Framework = { id: "haystack", name: "Haystack", package: "haystack-ai" };
 const instructor: Framework = { id: "instructor", name: "Instructor", package: "instructor", supported: ["openai"] };
@@ -120,6 +122,7 @@ export const pythonEmittersByProvider: Record<string, Emitter> = Object.fromEntr
   ...builtIn(chatlas, {}),
   ...on(dspy, openInference("dspy")),
   ...builtIn(genkit, {}),
+  ...builtIn(grafana, {}),
   ...builtIn(griptape, { exporter: undefined, setups: ["tiktoken.no_download"] }),
   ...builtIn(haystack, { setups: ["haystack.instrument"], env: { HAYSTACK_CONTENT_TRACING_ENABLED: "true" } }),
   ...on(haystack, openInference("haystack")),
@@ -139,6 +142,7 @@ export const pythonEmittersByProvider: Record<string, Emitter> = Object.fromEntr
   ...onSdks("laminar", vendor("Laminar", "lmnr", "laminar.instrument")),
   ...onSdks("langtrace", vendor("Langtrace", "langtrace-python-sdk", "tiktoken.no_download", "langtrace.instrument")),
   ...onSdks("loongsuite", instrumentor("LoongSuite", "loongsuite-instrumentation-google-genai"), ["gemini"]),
+  ...onSdks("mavvrik", vendor("Mavvrik", "mvk-sdk-py", "mavvrik.instrument")),
   ...onSdks("monocle", vendor("Monocle", "monocle-apptrace", "monocle.instrument")),
   ...onSdks("neatlogs", vendor("Neatlogs", "neatlogs", "neatlogs.instrument")),
   ...onSdks("netra", vendor("Netra", "netra-sdk", "netra.instrument")),
@@ -147,12 +151,19 @@ export const pythonEmittersByProvider: Record<string, Emitter> = Object.fromEntr
     exporter,
   })),
   ...onSdks("splunk", instrumentor("Splunk", "splunk-otel-instrumentation-openai"), ["openai"]),
+  ...onSdks("tokenjam", { ...vendor("TokenJam", "tokenjam", "tokenjam.openai"), exporter }, ["openai"]),
   ...onEachSdk("traceai", all, (provider) => ({
     ...vendor("traceAI", `traceai-${provider.replace("gemini", "google-genai")}`, `traceai.${provider}`),
     exporter,
   })),
   ...onEachSdk("tracekit", all, (provider) => instrumentor("LLM Tracekit", `llm-tracekit-${provider}`)),
+  ...onSdks("wardex", vendor("Wardex", "wardex-sdk", "wardex.instrument"), ["anthropic", "openai"]),
 
+  ...onLangGraph("agent365", {
+    ...vendor("Microsoft Agent 365", "microsoft-agents-a365-observability-extensions-langchain", "agent365.instrument"),
+    env: { ENABLE_OBSERVABILITY: "true", ENABLE_OTLP_EXPORTER: "true" },
+  }),
+  ...onLangGraph("fiddler", vendor("Fiddler", "fiddler-langgraph", "fiddler.instrument")),
   ...onLangGraph("loongsuite-langchain", instrumentor("LoongSuite", "loongsuite-instrumentation-langchain")),
   ...onLangGraph("splunk-langchain", instrumentor("Splunk", "splunk-otel-instrumentation-langchain")),
   ...onLangGraph("traceai-langchain", {
@@ -162,5 +173,12 @@ export const pythonEmittersByProvider: Record<string, Emitter> = Object.fromEntr
   ...entries("llamaindex-openllmetry", "openllmetry-llamaindex", openLlmetry("llamaindex"), [
     ["anthropic", claudeIndex],
     ["openai", gptIndex],
+  ]),
+  ...entries("splunk-agents", "splunk-agents", instrumentor("Splunk", "splunk-otel-instrumentation-openai-agents"), [
+    ["openai", agents],
+  ]),
+  ...entries("loongsuite-adk", "loongsuite-adk", instrumentor("LoongSuite", "loongsuite-instrumentation-google-adk"), [
+    ["anthropic", calls("Google ADK with Anthropic", "adk.claude", "google-adk")],
+    ["gemini", calls("Google ADK with Gemini", "adk.gemini", "google-adk")],
   ]),
 ]);

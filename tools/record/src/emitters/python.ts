@@ -2,6 +2,7 @@ import type { Emitter } from "../emitter.ts";
 import type { Launch } from "../launch.ts";
 import { PythonEnvironment } from "../runtimes/python.ts";
 import {
+  agents,
   anthropic,
   app,
   calls,
@@ -19,7 +20,6 @@ import {
 } from "./python-app.ts";
 
 const chain = calls("LangChain with Anthropic", "langchain.claude_chain", "langchain-core", "langchain-anthropic");
-const agents = { ...calls("OpenAI Agents", "openai_agents.gpt", "openai-agents"), setups: ["openai_agents.no_upload"] };
 const claudeCrew = calls("CrewAI with Anthropic", "crewai.claude", "crewai", "anthropic");
 const gptCrew = calls("CrewAI with OpenAI", "crewai.gpt", "crewai", "openai");
 
