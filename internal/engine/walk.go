@@ -76,6 +76,9 @@ func (b *Batch) ReadLogs(logs plog.Logs) {
 	}
 }
 
+// Read adds a record that is in no message. It needs a key, and may be changed for the next once Read returns.
+func (b *Batch) Read(s *Source) { b.add(s) }
+
 // add reads a record, and adds an item if it has usage.
 func (b *Batch) add(s *Source) (kind dialect.Kind, hasUsage bool) {
 	if s.Emitter == nil {
