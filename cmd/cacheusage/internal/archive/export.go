@@ -15,7 +15,8 @@ import (
 )
 
 // transcriptKeys open the lines of coding agents' histories, which need no closer look here.
-var transcriptKeys = [][]byte{[]byte(`"parentUuid"`), []byte(`"isSidechain"`), []byte(`"payload"`)}
+// They lack their first quote, since a search stops at each place that has its first byte.
+var transcriptKeys = [][]byte{[]byte(`parentUuid"`), []byte(`payload"`), []byte(`Sidechain"`)}
 
 // decodeOther reads JSON that does not start as OTLP does.
 func (c *Content) decodeOther(head []byte) error {

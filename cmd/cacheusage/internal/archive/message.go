@@ -77,6 +77,12 @@ type Content struct {
 	proto, compressed bool
 }
 
+// Damage is a line or a batch that cannot be read.
+type Damage struct {
+	Line  int
+	Cause error
+}
+
 // The causes of damage. They never quote the message, which may hold a prompt.
 var (
 	errSignals = errors.New("both traces and logs in one request")
@@ -189,7 +195,7 @@ func (c *Content) decodeJSON() error {
 	}
 	var match [][]byte
 	head := text[:min(len(text), headBytes)]
-	if bytes.Contains(head, []byte(`"resource`)) {
+	if bytes.HasPrefix(bytes.TrimSpace(head[1:]), batchStart[1:]) {
 		match = otlpStart.FindSubmatch(head)
 	}
 	if match == nil {

@@ -27,8 +27,8 @@ type blockReader struct {
 	gaps    []labeledGap
 	totaled []totaled
 	bytes   []byte // their packed results and labels
-	damage  []damage
-	strays  []damage // JSON that is not OTLP, which is damage only among OTLP
+	damage  []archive.Damage
+	strays  []int // the lines of JSON that is not OTLP, which is damage only among OTLP
 	// known is set if it has messages that are read, and exported if some cannot be written back.
 	known, exported bool
 
@@ -65,17 +65,12 @@ type labeledGap struct {
 	labelText extent
 }
 
-type damage struct {
-	line  int
-	cause error
-}
-
 var errNotTelemetry = errors.New("not OTLP")
 
 // readMessage adds a message's records to a batch.
 func readMessage(batch *engine.Batch, content *archive.Content) {
 	switch content.Signal {
-	case archive.Traces, archive.Transcript:
+	case archive.Traces:
 		batch.ReadTraces(content.Traces)
 	case archive.Logs:
 		batch.ReadLogs(content.Logs)
@@ -86,7 +81,7 @@ func readMessage(batch *engine.Batch, content *archive.Content) {
 func (h *History) readBlock(block *archive.Block) *blockReader {
 	b, _ := blockReaders.Get().(*blockReader)
 	*b = blockReader{
-		engine: h.engine, options: &h.options, keys: &h.keys,
+		engine: h.engine, options: &h.options, keys: &h.keys, lines: b.lines,
 		records: b.records[:0], bytes: b.bytes[:0], spans: b.spans[:0], totaled: b.totaled[:0], strays: b.strays[:0],
 	}
 	otlp := false
@@ -95,9 +90,9 @@ func (h *History) readBlock(block *archive.Block) *blockReader {
 		for content, err := range message.Contents() {
 			switch {
 			case err != nil:
-				b.damage = append(b.damage, damage{b.line, err})
+				b.damage = append(b.damage, archive.Damage{Line: b.line, Cause: err})
 			case content.Signal == archive.Transcript:
-				b.strays = append(b.strays, damage{b.line, errNotTelemetry})
+				b.strays = append(b.strays, b.line)
 				if b.known = b.known || transcript.IsLine(content.Text); h.options.Report {
 					b.lines.Add(b.line, content.Text)
 				}
@@ -107,27 +102,31 @@ func (h *History) readBlock(block *archive.Block) *blockReader {
 			}
 		}
 	}
-	spans := b.lines.Flush()
-	if otlp && spans.Len == 0 && !b.lines.HasSession() {
-		b.damage = append(b.damage, b.strays...)
+	if found := b.readTranscript(b.lines.Read); otlp && !found && !b.lines.NeedSession() {
+		for _, line := range b.strays {
+			b.damage = append(b.damage, archive.Damage{Line: line, Cause: errNotTelemetry})
+		}
 	}
-	b.readTranscript(spans)
+	b.damage = append(b.damage, b.lines.Damaged...)
 	return b
 }
 
 // readSession reads the lines whose meaning depends on the blocks before this one.
 func (b *blockReader) readSession(session *transcript.Session) {
-	b.readTranscript(session.Read(&b.lines))
+	b.readTranscript(func(sink transcript.Sink) { session.Read(&b.lines, sink) })
+	b.lines.Reset()
 }
 
-func (b *blockReader) readTranscript(spans *transcript.Spans) {
-	for _, d := range spans.Damaged {
-		b.damage = append(b.damage, damage{d.Line, d.Cause})
-	}
-	if spans.Len > 0 {
-		b.known = true
-		b.read(&archive.Content{Signal: archive.Transcript, Traces: spans.Traces})
-	}
+// readTranscript takes the records that a function gives, and reports whether there are any.
+func (b *blockReader) readTranscript(read func(transcript.Sink)) (found bool) {
+	b.signal, b.batch = archive.Transcript, b.engine.NewBatch()
+	defer b.batch.Release()
+	b.batch.Observe = b.observe
+	read(func(s *engine.Source) {
+		found, b.known = true, true
+		b.batch.Read(s)
+	})
+	return found
 }
 
 func (b *blockReader) read(content *archive.Content) {
@@ -152,8 +151,8 @@ func (b *blockReader) observe(s *engine.Source, reading *dialect.Reading, item i
 	case item >= 0:
 		b.addRecord(s, reading, &b.batch.Items[item])
 	case b.signal == archive.Transcript && s.Name == transcript.Compaction:
-		b.addGap(Compaction, transcript.KeyOf(s.Attributes), s)
-	case s.Key != 0:
+		b.addGap(Compaction, s.Key, s)
+	case b.signal != archive.Transcript && s.Key != 0:
 		b.addSpan(s, reading)
 	}
 }
@@ -211,8 +210,6 @@ func (b *blockReader) addRecord(s *engine.Source, reading *dialect.Reading, item
 		placeInThread(&rec, s, conversation)
 	}
 	switch {
-	case b.signal == archive.Transcript:
-		rec.fact.Key = transcript.KeyOf(s.Attributes)
 	case b.signal == archive.Logs && b.options.Report:
 		rec.fact.Parent = s.Within // a log record may repeat the span that it was written in
 	case b.signal == archive.Logs:

@@ -8,6 +8,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/archive"
+	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/transcript"
 	"github.com/cacheusage/cacheusage/internal/dialect"
 	"github.com/cacheusage/cacheusage/internal/engine"
 	"github.com/cacheusage/cacheusage/internal/once"
@@ -87,7 +88,7 @@ func placeInThread(rec *record, s *engine.Source, conversation string) {
 	}
 	// Coding agents name a sub-agent on the record. For other emitters the trace shows it.
 	if rec.codingAgent == dialect.ClaudeCode || rec.signal == archive.Transcript {
-		agent, source := s.Lookup("agent_id"), ""
+		agent, source := s.Lookup(transcript.AgentKey), ""
 		if rec.signal != archive.Transcript {
 			source = s.Lookup("query_source")
 		}

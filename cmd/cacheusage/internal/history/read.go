@@ -40,7 +40,7 @@ func (h *History) read() error {
 		h.keep(b, state.number)
 		for _, d := range b.damage {
 			h.Damaged++
-			h.options.Damaged(block.File, d.line, d.cause)
+			h.options.Damaged(block.File, d.Line, d.Cause)
 		}
 		blockReaders.Put(b)
 		return nil

@@ -2,56 +2,64 @@ package transcript
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/archive"
 	"github.com/cacheusage/cacheusage/internal/dialect"
+	"github.com/cacheusage/cacheusage/internal/once"
 )
 
+var claudeCode = program{"claude-code", "com.anthropic.claude_code.transcript"}
+
 // claudeReader reads Claude Code's transcripts, in which each block of an answer has a line with the usage so far.
+// Most of a transcript is tool results, and answers that a later line repeats. The ends of a line show both,
+// so neither is parsed.
 type claudeReader struct {
-	out              Spans
-	run              []numbered // consecutive lines of one request, not read yet
-	message, request []byte     // the ids of the run
+	held             []heldLine
+	message, request []byte // the ids on the last line, while a further line can be of its request
+
+	parser claudeParser
+	out    *recorder
+	place  place
 }
 
-type claudeLine struct {
-	place
-	kind, subtype, message, request, uuid, time, agent, ttl, nested string
-	sidechain                                                       bool
+type heldLine struct {
+	number int
+	text   []byte
+	// repeats is set if the line before it is of the same request.
+	repeats bool
+}
+
+func (c *claudeReader) reset() {
+	clear(c.held)
+	*c = claudeReader{held: c.held[:0], parser: claudeParser{frame: c.parser.frame}, out: c.out, place: c.place}
 }
 
 // tailBytes reaches back past the usage, and the few short members that follow it.
 const tailBytes = 768
 
+func tailOf(text []byte) []byte { return text[max(len(text)-tailBytes, 0):] }
+
 // requestKey is the end of "requestId", from a letter that is rare and so quick to search for.
 const requestKey = `questId":"`
 
 // add takes one line, and its head before and after the first nested object begins.
-// Most of a transcript is tool results, and answers that a later line repeats.
-// The ends of a line show both, so neither is parsed.
-func (c *claudeReader) add(line numbered, flat, nested []byte) {
-	if bytes.Contains(flat, []byte(`"type":"user"`)) {
+func (c *claudeReader) add(number int, text, flat, nested []byte) {
+	if bytes.Contains(flat, []byte(`ype":"user"`)) {
 		if len(c.request) == 0 {
-			c.flush() // nothing else shows where a request ends
+			c.message = nil // nothing else shows where a request ends
 		}
 		return
 	}
-	message, request := textAfter(nested, `"id":"msg_`), textAfter(line.text[max(len(line.text)-tailBytes, 0):], requestKey)
+	message, request := textAfter(nested, `"id":"msg_`), textAfter(tailOf(text), requestKey)
 	if request == nil {
-		request = textAfter(line.text, requestKey)
+		request = textAfter(text, requestKey)
 	}
-	if message == nil || !bytes.Equal(message, c.message) || !bytes.Equal(request, c.request) {
-		c.flush()
-	}
-	if c.run, c.message, c.request = append(c.run, line), message, request; message == nil {
-		c.flush()
-	}
+	repeats := message != nil && c.message != nil && bytes.Equal(message, c.message) && bytes.Equal(request, c.request)
+	c.held, c.message, c.request = append(c.held, heldLine{number, text, repeats}), message, request
 }
 
 // textAfter returns the rest of the JSON string that follows a prefix, or nil.
@@ -63,127 +71,98 @@ func textAfter(text []byte, prefix string) []byte {
 	return nil
 }
 
-// flush reads the last whole line that matters of those that add held back.
-func (c *claudeReader) flush() {
-	for _, held := range slices.Backward(c.run) {
-		if !mattersToClaude(held.text) {
-			continue
+// read gives a record for each request, from the last of its lines that matters and is whole.
+func (c *claudeReader) read(sink Sink) (damaged []archive.Damage) {
+	for start, end := 0, 0; start < len(c.held); start = end {
+		for end++; end < len(c.held) && c.held[end].repeats; {
+			end++
 		}
-		line, whole := parseClaudeLine(string(held.text))
-		if !whole {
-			c.out.Damaged = append(c.out.Damaged, Damage{held.number, archive.ErrNotJSON})
-			continue
+		for _, held := range slices.Backward(c.held[start:end]) {
+			if !mattersToClaude(held.text) {
+				continue
+			}
+			if line, whole := c.parser.parse(held.text); whole {
+				c.readLine(&line, sink)
+				break
+			}
+			damaged = append(damaged, archive.Damage{Line: held.number, Cause: archive.ErrNotJSON})
 		}
-		if outer := line; line.kind == "progress" { // a sub-agent's line, wrapped
-			line, _ = parseClaudeLine(gjson.Get(outer.nested, "message").Raw)
-			line.session, line.cwd, line.sidechain = outer.session, outer.cwd, true
-			line.agent, line.time = gjson.Get(outer.nested, "agentId").Str, cmp.Or(line.time, outer.time)
-		}
-		if line.subtype == compactBoundary {
-			c.out.add(line.place, line.time, line.uuid, line.time).SetName(Compaction)
-		} else if line.kind == "assistant" && line.message != "" {
-			c.addAnswer(&line)
-		}
-		break
 	}
-	c.run = c.run[:0]
+	return damaged
 }
 
 const compactBoundary = "compact_boundary"
 
 func mattersToClaude(text []byte) bool {
 	word := []byte("_tokens")
-	return bytes.Contains(text[max(len(text)-tailBytes, 0):], word) || bytes.Contains(text, word) || bytes.Contains(text, []byte(compactBoundary))
+	return bytes.Contains(tailOf(text), word) || bytes.Contains(text, word) || bytes.Contains(text, []byte(compactBoundary))
 }
 
-func parseClaudeLine(text string) (line claudeLine, whole bool) {
-	line.service, line.scope = "claude-code", "com.anthropic.claude_code.transcript"
-	end := 1
-	gjson.Parse(text).ForEach(func(key, value gjson.Result) bool {
-		end = value.Index + len(value.Raw)
-		switch key.Str {
-		case "type":
-			line.kind = value.Str
-		case "subtype":
-			line.subtype = value.Str
-		case "message":
-			line.message = value.Raw
-		case "data":
-			line.nested = value.Raw
-		case "requestId":
-			line.request = value.Str
-		case "uuid":
-			line.uuid = value.Str
-		case "timestamp":
-			line.time = value.Str
-		case "sessionId":
-			line.session = value.Str
-		case "agentId":
-			line.agent = value.Str
-		case "isSidechain":
-			line.sidechain = value.Bool()
-		case "cwd":
-			line.cwd = value.Str
-		case "gitBranch":
-			line.branch = value.Str
-		case "version":
-			line.version = value.Str
-		case "promptCacheRequested":
-			line.ttl = value.Str
-		}
-		return true
-	})
-	return line, end < len(text) && strings.TrimSpace(text[end:]) == "}"
-}
-
-// messageHead is what is needed of a message before it is read as a frame.
-type messageHead struct {
-	id, model  string
-	unfinished bool
-}
-
-func readHead(message string) (head messageHead) {
-	hasStop := false
-	gjson.Parse(message).ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "id":
-			head.id = value.Str
-		case "model":
-			head.model = value.Str
-		case "stop_reason":
-			hasStop, head.unfinished = true, value.Type == gjson.Null
-		}
-		return head.id == "" || head.model == "" || !hasStop
-	})
-	return head
-}
-
-func (c *claudeReader) addAnswer(line *claudeLine) {
-	head := readHead(line.message)
-	// Claude Code writes its own error messages as answers of a model with this name.
-	if head.model == "<synthetic>" {
-		return
+func (c *claudeReader) readLine(line *claudeLine, sink Sink) {
+	if c.out == nil {
+		c.out = newRecorder(claudeCode)
+		c.out.events.AppendEmpty()
 	}
-	id, frame := cmp.Or(head.id, line.uuid), line.message
-	// A gateway may give one message id to many requests. Without a request id, their prompts tell them apart.
-	request := line.request
-	if request == "" {
-		counts := gjson.Get(line.message, "usage")
-		request = strconv.FormatInt(counts.Get("input_tokens").Int()+counts.Get("cache_read_input_tokens").Int()+counts.Get("cache_creation_input_tokens").Int(), 10)
+	if string(line.kind) == "progress" {
+		inner, _ := c.parser.parse(line.wrapped)
+		inner.session, inner.cwd, inner.sidechain, inner.agent = line.session, line.cwd, true, line.wrappedAgent
+		inner.time = firstOf(inner.time, line.time)
+		*line = inner
 	}
-	if head.unfinished { // the counts are those of a stream that has not ended
+	update(&c.place.session, line.session)
+	update(&c.place.cwd, line.cwd)
+	update(&c.place.branch, line.branch)
+	update(&c.place.version, line.version)
+	switch {
+	case string(line.subtype) == compactBoundary:
+		sink(c.out.compaction(c.place, parseTime(line.time), once.Combine(keyOf(line.uuid), keyOf(line.time))))
+	case string(line.model) == "<synthetic>": // Claude Code writes its own error messages as answers of this model
+	case string(line.kind) == "assistant" && line.frame != nil:
+		c.readAnswer(line, sink)
+	}
+}
+
+func (c *claudeReader) readAnswer(line *claudeLine, sink Sink) {
+	id, frame, agent := string(firstOf(line.id, line.uuid)), string(line.frame), ""
+	if line.unfinished { // the counts are those of a stream that has not ended
 		frame = `{"type":"message_start","message":` + frame + "}"
 	}
-	agent, provider := "", ""
 	if line.sidechain {
-		agent = cmp.Or(line.agent, "sidechain")
+		agent = string(firstOf(line.agent, []byte("sidechain")))
 	}
-	if strings.HasPrefix(id, "msg_bdrk_") {
-		provider = "aws.bedrock"
-	} else if strings.HasPrefix(id, "msg_vrtx_") {
-		provider = "gcp.vertex_ai"
+	c.out.events.At(0).Attributes().PutStr(dialect.ChunkKey, frame)
+	setText(c.out.attributes, "gen_ai.response.id", id)
+	setText(c.out.attributes, "request_id", string(line.request))
+	setText(c.out.attributes, "gen_ai.provider.name", providerOf(id))
+	setText(c.out.attributes, AgentKey, agent)
+	setText(c.out.attributes, "cache_ttl", string(line.ttl))
+
+	// A gateway may give one message id to many requests. Without a request id, their prompts tell them apart.
+	request := keyOf(line.request)
+	if len(line.request) == 0 {
+		counts := gjson.ParseBytes(line.usage)
+		request = once.Key(counts.Get("input_tokens").Int() + counts.Get("cache_read_input_tokens").Int() + counts.Get("cache_creation_input_tokens").Int())
 	}
-	span := c.out.add(line.place, line.time, cmp.Or(id, line.time), request)
-	span.Events().AppendEmpty().Attributes().PutStr(dialect.ChunkKey, frame)
-	putAll(span.Attributes(), "gen_ai.response.id", id, "request_id", line.request, "gen_ai.provider.name", provider, "agent_id", agent, "cache_ttl", line.ttl)
+	sink(c.out.call(c.place, parseTime(line.time), once.Combine(keyOf(firstOf(line.id, line.uuid, line.time)), request)))
+}
+
+// providerOf returns the cloud that a message id names, if any.
+func providerOf(id string) string {
+	switch {
+	case strings.HasPrefix(id, "msg_bdrk_"):
+		return "aws.bedrock"
+	case strings.HasPrefix(id, "msg_vrtx_"):
+		return "gcp.vertex_ai"
+	}
+	return ""
+}
+
+// firstOf returns the first text that is not empty.
+func firstOf(texts ...[]byte) []byte {
+	for _, text := range texts {
+		if len(text) > 0 {
+			return text
+		}
+	}
+	return nil
 }

@@ -8,8 +8,17 @@ import (
 	"github.com/cacheusage/cacheusage/internal/once"
 )
 
+var geminiCLI = program{"gemini-cli", "gemini-cli"}
+
+// geminiCounts pairs the attributes of Gemini CLI's logs with the keys of its chats.
+var geminiCounts = [...]countName{
+	{"input_token_count", "input"}, {"output_token_count", "output"}, {"cached_content_token_count", "cached"},
+	{"thoughts_token_count", "thoughts"}, {"tool_token_count", "tool"},
+}
+
 // geminiReader reads one of Gemini CLI's chats: a whole document, or a header and then a line for each change.
 type geminiReader struct {
+	out *recorder
 	place
 	agent string
 }
@@ -23,8 +32,10 @@ func isGeminiLine(text []byte) (is bool) {
 }
 
 // read passes over a rewind, since the calls that it hides were still made.
-func (g *geminiReader) read(line gjson.Result, out *Spans) {
-	g.service, g.scope = "gemini-cli", "gemini-cli"
+func (g *geminiReader) read(line gjson.Result, sink Sink) {
+	if g.out == nil {
+		g.out = newRecorder(geminiCLI)
+	}
 	if change := line.Get("$set"); change.IsObject() {
 		line = change
 	}
@@ -41,9 +52,12 @@ func (g *geminiReader) read(line gjson.Result, out *Spans) {
 		if len(id) < once.MinIDLength {
 			id += g.session + timestamp
 		}
-		attributes := out.add(g.place, timestamp, id).Attributes()
-		putCounts(attributes, tokens, "input_token_count", "input", "output_token_count", "output",
-			"cached_content_token_count", "cached", "thoughts_token_count", "thoughts", "tool_token_count", "tool")
-		putAll(attributes, "gen_ai.request.model", message.Get("model").Str, "agent_id", g.agent)
+		// Counts go on as text, so that one which is no count is marked as it is on any span.
+		for _, name := range geminiCounts {
+			setText(g.out.attributes, name.attribute, tokens.Get(name.member).String())
+		}
+		setText(g.out.attributes, "gen_ai.request.model", message.Get("model").Str)
+		setText(g.out.attributes, AgentKey, g.agent)
+		sink(g.out.call(g.place, parseTime([]byte(timestamp)), once.TextKey(id)))
 	}
 }

@@ -1,4 +1,4 @@
-// Package transcript turns the history files of Claude Code, Codex and Gemini CLI into spans as those
+// Package transcript turns the history files of Claude Code, Codex and Gemini CLI into records as those
 // agents would export them, so that they are read, priced and counted like any other.
 package transcript
 
@@ -16,68 +16,55 @@ func IsLine(text []byte) bool {
 }
 
 // Lines takes a run of lines from one file. The zero value is ready to use.
-// Claude Code's lines stand alone, and Flush gives their spans. The others wait for a Session.
+// Claude Code's lines stand alone, and Read gives their records. The others wait for a Session.
 type Lines struct {
-	claude  claudeReader
-	waiting []waitingLine
+	// Damaged holds the lines that cannot be read. It is whole once Read has returned.
+	Damaged []archive.Damage
+
+	claude claudeReader
+	codex  codexParser
+	gemini []gjson.Result
 }
 
-type numbered struct {
-	number int
-	text   []byte
-}
-
-// waitingLine is one of Codex's lines or, if that has no kind, one of Gemini CLI's.
-type waitingLine struct {
-	codex  codexLine
-	gemini gjson.Result
+// Reset empties the lines, and keeps their memory for the next run.
+func (l *Lines) Reset() {
+	l.Damaged, l.gemini = nil, nil
+	l.claude.reset()
+	l.codex.reset()
 }
 
 // headBytes reaches past the short members that a line starts with.
 const headBytes = 400
 
-// Add takes one line, whose text must stay as it is until it has been read.
+// Add takes one line, which is a JSON object as far as its ends show. Its text must stay as it is until it has been read.
 func (l *Lines) Add(number int, text []byte) {
-	line := numbered{number, text}
+	// Most lines show whose they are before their first nested object.
 	flat, nested, _ := bytes.Cut(text[1:min(len(text), headBytes)], []byte("{"))
-	// Most lines show whose they are, and whether they matter, before their first nested object.
+	var err error
 	switch {
+	case bytes.HasSuffix(flat, []byte(`"payload":`)):
+		err = l.codex.add(text, flat)
 	case bytes.Contains(flat, []byte(`Sidechain"`)): // a rare first letter is quick to search for
-		l.claude.add(line, flat, nested)
-	case bytes.Contains(flat, []byte(`"type":"response_item"`)):
-	case bytes.Contains(flat, []byte(`"payload"`)) || gjson.GetBytes(text, "payload").IsObject():
-		if mattersToCodex(text) && l.isWhole(line) {
-			if parsed, err := parseCodexLine(text); err != nil {
-				l.claude.out.Damaged = append(l.claude.out.Damaged, Damage{number, err})
-			} else if parsed.kind != "" {
-				l.waiting = append(l.waiting, waitingLine{codex: parsed})
-			}
-		}
-	case isGeminiLine(text):
-		if l.isWhole(line) {
-			l.waiting = append(l.waiting, waitingLine{gemini: gjson.ParseBytes(text)})
-		}
+		l.claude.add(number, text, flat, nested)
+	case gjson.GetBytes(text, "payload").IsObject():
+		err = l.codex.add(text, nil)
+	case !isGeminiLine(text):
+		l.claude.add(number, text, flat, nested)
+	case archive.IsWhole(text):
+		l.gemini = append(l.gemini, gjson.ParseBytes(text))
 	default:
-		l.claude.add(line, flat, nested)
+		err = archive.ErrNotJSON
+	}
+	if err != nil {
+		l.Damaged = append(l.Damaged, archive.Damage{Line: number, Cause: err})
 	}
 }
 
-func (l *Lines) isWhole(line numbered) bool {
-	whole := archive.IsWhole(line.text)
-	if !whole {
-		l.claude.out.Damaged = append(l.claude.out.Damaged, Damage{line.number, archive.ErrNotJSON})
-	}
-	return whole
-}
+// Read gives the records of Claude Code's lines.
+func (l *Lines) Read(sink Sink) { l.Damaged = append(l.Damaged, l.claude.read(sink)...) }
 
-// Flush returns the spans of Claude Code's lines, and every line that is damaged.
-func (l *Lines) Flush() *Spans {
-	l.claude.flush()
-	return &l.claude.out
-}
-
-// HasSession reports whether any lines wait for a Session.
-func (l *Lines) HasSession() bool { return len(l.waiting) > 0 }
+// NeedSession reports whether any lines wait for a Session.
+func (l *Lines) NeedSession() bool { return len(l.codex.lines)+len(l.gemini) > 0 }
 
 // Session holds what the earlier lines of a file have said. The zero value is a file's start.
 type Session struct {
@@ -85,15 +72,12 @@ type Session struct {
 	gemini geminiReader
 }
 
-// Read returns the spans of the lines that waited. It must get a file's lines in order.
-func (s *Session) Read(lines *Lines) *Spans {
-	var out Spans
-	for i := range lines.waiting {
-		if line := &lines.waiting[i]; line.codex.kind != "" {
-			s.codex.read(&line.codex, &out)
-		} else {
-			s.gemini.read(line.gemini, &out)
-		}
+// Read gives the records of the lines that waited. It must get a file's lines in order.
+func (s *Session) Read(lines *Lines, sink Sink) {
+	for i := range lines.codex.lines {
+		s.codex.read(&lines.codex.lines[i], sink)
 	}
-	return &out
+	for _, line := range lines.gemini {
+		s.gemini.read(line, sink)
+	}
 }
