@@ -46,11 +46,21 @@ var blockReaders = sync.Pool{New: func() any { return new(blockReader) }}
 // extent is a place in a blockReader's bytes.
 type extent struct{ from, to int }
 
+func (b *blockReader) text(at extent) []byte { return b.bytes[at.from:at.to] }
+
+// extend replaces the bytes with more of them, and returns the place of those that are new.
+func (b *blockReader) extend(bytes []byte) extent {
+	added := extent{len(b.bytes), len(bytes)}
+	b.bytes = bytes
+	return added
+}
+
 type record struct {
 	entry
 	fact             once.Record
 	before           summary
-	profile, numbers int // where the halves of its packed result begin
+	profile, numbers extent // the halves of its packed result
+	packedFact       extent
 	labelText        extent
 	correction       *pricing.Result
 }
@@ -158,9 +168,7 @@ func (b *blockReader) observe(s *engine.Source, reading *dialect.Reading, item i
 }
 
 func (b *blockReader) addLabels(s *engine.Source, conversation string, unknownKeys []string) extent {
-	from := len(b.bytes)
-	b.bytes = b.appendLabels(b.bytes, s, conversation, unknownKeys)
-	return extent{from, len(b.bytes)}
+	return b.extend(b.appendLabels(b.bytes, s, conversation, unknownKeys))
 }
 
 func (b *blockReader) addGap(kind Gap, key once.Key, s *engine.Source) {
@@ -184,7 +192,8 @@ func (b *blockReader) addSpan(s *engine.Source, reading *dialect.Reading) {
 
 // addRecord takes what settling and reports need from a record that has just been read.
 func (b *blockReader) addRecord(s *engine.Source, reading *dialect.Reading, item *once.Item) {
-	rec := record{entry: entry{start: s.Start, signal: b.signal, kind: reading.Kind, codingAgent: reading.CodingAgent}}
+	b.records = append(b.records, record{entry: entry{start: s.Start, signal: b.signal, kind: reading.Kind, codingAgent: reading.CodingAgent}})
+	rec := &b.records[len(b.records)-1]
 	rec.millis = uint32(min(max(s.End-s.Start, 0)/1e6, 1<<32-1))
 	rec.line = uint32(b.line)
 	if stored := reading.Stored; stored != nil && !b.options.Report {
@@ -199,15 +208,13 @@ func (b *blockReader) addRecord(s *engine.Source, reading *dialect.Reading, item
 	if rec.isCorrection = item.Correction != nil; rec.isCorrection {
 		rec.correction = &pricing.Result{Cost: item.Correction.Difference}
 	}
-	var numbers []byte
-	rec.profile = len(b.bytes)
-	b.bytes, numbers = packed.Append(b.bytes, make([]byte, 0, 128), &item.Result)
-	rec.numbers, b.bytes = len(b.bytes), append(b.bytes, numbers...)
-	rec.labelText = extent{len(b.bytes), len(b.bytes)}
+	profile, numbers := packed.Append(b.bytes, make([]byte, 0, 128), &item.Result)
+	rec.profile = b.extend(profile)
+	rec.numbers = b.extend(append(b.bytes, numbers...))
 	if b.options.Report {
 		conversation := conversationOf(s, reading)
 		rec.labelText = b.addLabels(s, conversation, reading.UnknownKeys)
-		placeInThread(&rec, s, conversation)
+		placeInThread(rec, s, conversation)
 	}
 	switch {
 	case b.signal == archive.Logs && b.options.Report:
@@ -217,5 +224,6 @@ func (b *blockReader) addRecord(s *engine.Source, reading *dialect.Reading, item
 			rec.fact.IDs[i] = id.Apart() // traces and logs are counted apart
 		}
 	}
-	b.records = append(b.records, rec)
+	rec.packedFact = b.extend(appendFact(b.bytes, &rec.fact))
+	rec.settledIfAlone = b.signal == archive.Transcript && rec.fact.CountsAlone() && !rec.fact.Is(once.Agent)
 }

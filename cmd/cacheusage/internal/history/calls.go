@@ -50,7 +50,7 @@ func (h *History) each(wanted func(*entry) bool) iter.Seq[*Call] {
 		var call Call
 		for i := range h.entries.len {
 			e := h.entries.at(i)
-			if int(e.same) != i || !wanted(e) {
+			if int(e.speaker) != i || !wanted(e) {
 				continue
 			}
 			result := e.result

@@ -81,11 +81,11 @@ type Diff struct {
 
 // final returns the entry that says what a record should hold, and what that is.
 func (h *History) final(i int, item *once.Item) (*entry, summary) {
-	e := h.entries.at(int(h.entries.at(i).same))
-	h.load(int(e.same), &item.Result)
-	item.Outcome = once.Outcome{Status: e.status, DuplicateNotes: e.notes, Counterpart: e.counterpart}
+	e := h.entries.at(int(h.entries.at(i).speaker))
+	h.load(int(e.speaker), &item.Result)
+	item.Outcome = once.Outcome{Status: e.status, DuplicateNotes: e.notes, Counterpart: *h.counterparts.at(int(e.speaker))}
 	// A duplicate stays one, even if another delivery of it is priced.
-	if before := *h.befores.at(i); e.kept && !e.counts() || int(e.same) != i && before.status == usage.Duplicate && !before.isCorrection && e.counts() {
+	if before := *h.befores.at(i); e.kept && !e.counts() || int(e.speaker) != i && before.status == usage.Duplicate && !before.isCorrection && e.counts() {
 		return e, before
 	}
 	return e, summarize(&item.Outcome, &item.Cost, h.engine.Config().Breakdown)
@@ -128,15 +128,15 @@ func (h *History) Diff() *Diff {
 	var item once.Item
 	changedCopy := map[uint32]bool{}
 	for i := range h.entries.len {
-		if e := h.entries.at(i); e.changed && int(e.same) != i {
-			changedCopy[e.same] = true
+		if e := h.entries.at(i); e.changed && int(e.speaker) != i {
+			changedCopy[e.speaker] = true
 		}
 	}
 	groups := map[Group]*Group{}
 	for i := range h.entries.len {
 		e := h.entries.at(i)
 		changed := e.changed || changedCopy[uint32(i)]
-		if int(e.same) != i || !changed && *h.befores.at(i) == (summary{status: usage.Duplicate}) {
+		if int(e.speaker) != i || !changed && *h.befores.at(i) == (summary{status: usage.Duplicate}) {
 			continue
 		}
 		_, after := h.final(i, &item)

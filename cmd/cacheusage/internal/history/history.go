@@ -46,17 +46,19 @@ type History struct {
 	labels      dictionary
 	splitLabels [][]string // those of labels that have been needed
 	keys        keySet
+	agentsIn    [archive.Transcript + 1]bool // the signals that have a coding agent's calls
 	gaps        []gap
 	exports     map[uint32]bool // the files that cannot be written in their own format
 	// corrections holds the difference that each stored correction carries, by its entry.
 	corrections map[int]stored
 
 	// These are dropped once they are settled.
-	facts  list[once.Record] // one for each entry
+	facts  facts
 	others list[span]
 
 	// These are not kept for a report.
-	befores      list[summary] // of each entry as it is stored
+	befores      list[summary]  // of each entry as it is stored
+	counterparts list[once.Key] // of each entry that is a duplicate
 	totaled      list[totaled]
 	subtrees     map[once.Key]once.Subtree // those that change
 	changedLines map[place]bool
@@ -64,14 +66,13 @@ type History struct {
 
 // entry is what stays of a record with usage.
 type entry struct {
-	start       int64
-	thread      once.Key // calls with one thread extend one prompt
-	counterpart once.Key // of a duplicate
-	result      stored
+	start  int64
+	thread once.Key // calls with one thread extend one prompt
+	result stored
 	place
 	labels       uint32
 	millis       uint32      // how long it took
-	same         uint32      // the entry that speaks for it where one record is stored twice, or itself
+	speaker      uint32      // the entry that speaks for it where one record is stored twice, or itself
 	notes        usage.Notes // of a duplicate
 	status       usage.Status
 	signal       archive.Signal
@@ -83,6 +84,8 @@ type entry struct {
 	isCorrection bool
 	openSplit    bool // as it was read, all its writes had an assumed TTL of 5m or 1h
 	changed      bool // it would be rewritten
+	// settledIfAlone is set if a decision would leave the entry as it is, unless it has a relative.
+	settledIfAlone bool
 }
 
 // counts reports whether a call is counted on the entry.
@@ -105,7 +108,8 @@ const noLabels = 0
 func Load(e *engine.Engine, files []*archive.File, options Options) (*History, error) {
 	h := &History{
 		Files: files, engine: e, options: options, pricer: pricing.NewPricer(e.Catalog()),
-		corrections: map[int]stored{}, changedLines: map[place]bool{}, exports: map[uint32]bool{}, keys: keySet{seen: map[string]bool{}},
+		corrections: map[int]stored{}, changedLines: map[place]bool{}, exports: map[uint32]bool{},
+		keys: keySet{seen: map[string]bool{}},
 	}
 	h.labels.number(nil) // it becomes noLabels
 	if err := h.read(); err != nil {

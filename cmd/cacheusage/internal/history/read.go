@@ -57,19 +57,21 @@ func (h *History) keep(b *blockReader, file uint32) {
 		if at == (extent{}) {
 			return noLabels
 		}
-		return h.labels.number(b.bytes[at.from:at.to])
+		return h.labels.number(b.text(at))
 	}
 	for i := range b.records {
 		rec := &b.records[i]
-		rec.result = h.store.add(b.bytes[rec.profile:rec.numbers], b.bytes[rec.numbers:rec.labelText.from])
-		rec.file, rec.same, rec.labels = file, uint32(h.entries.len), labels(rec.labelText)
+		rec.result = h.store.add(b.text(rec.profile), b.text(rec.numbers))
+		rec.file, rec.speaker, rec.labels = file, uint32(h.entries.len), labels(rec.labelText)
 		if rec.correction != nil {
 			h.corrections[h.entries.len] = h.store.put(rec.correction)
 		}
 		h.entries.add(rec.entry)
-		h.facts.add(rec.fact)
+		h.facts.add(&rec.fact, b.text(rec.packedFact))
+		h.agentsIn[rec.signal] = h.agentsIn[rec.signal] || rec.codingAgent != 0
 		if !h.options.Report {
 			h.befores.add(rec.before)
+			h.counterparts.add(0)
 		}
 	}
 	for _, s := range b.spans {

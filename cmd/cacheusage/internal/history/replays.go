@@ -18,10 +18,14 @@ func (h *History) joinReplays() {
 		key    once.Key
 		reused bool
 	}
+	// each visits the records of one lane, and keeps the keys that they are given.
 	each := func(sidechain bool, visit func(*once.Record)) {
+		var record once.Record
 		for i := range h.entries.len {
 			if e := h.entries.at(i); e.signal == archive.Transcript && e.codingAgent == dialect.ClaudeCode && e.subagent == sidechain {
-				visit(h.facts.at(i))
+				h.facts.get(i, &record)
+				visit(&record)
+				*h.facts.keys.at(i) = record.Key
 			}
 		}
 	}

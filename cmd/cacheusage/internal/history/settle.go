@@ -17,21 +17,24 @@ type settler struct {
 	members []int32 // the entry of each record
 	spans   []once.Span
 	sources []*span        // of each span
-	byTrace []keyed        // all the history's spans without usage
+	byTrace []traceIndex   // sorted, of all the history's spans without usage
 	result  pricing.Result // to work in
 }
+
+// traceIndex has a span's trace in its high half, and its index among the others in its low half.
+type traceIndex uint64
 
 // settle decides each record together with all that bear on it, so the order of the files does not matter.
 func (h *History) settle() {
 	h.joinReplays()
-	buffer := make([]keyed, h.entries.len)
-	h.pickSpeakers(buffer)
-	batches := h.batches(buffer)
-	s := settler{History: h, byTrace: slices.Grow(buffer[:0], h.others.len)}
-	for i := range h.others.len {
-		s.byTrace = append(s.byTrace, keyed{once.Key(h.others.at(i).Trace), int32(i)})
+	var table firsts
+	h.pickSpeakers(&table)
+	batches := h.batches(&table)
+	s := settler{History: h, byTrace: make([]traceIndex, h.others.len)}
+	for i := range s.byTrace {
+		s.byTrace[i] = traceIndex(h.others.at(i).Trace)<<32 | traceIndex(i)
 	}
-	slices.SortFunc(s.byTrace, byKey)
+	slices.Sort(s.byTrace)
 	totals, gaps := h.newSubtrees(), h.takeGaps()
 	for s.members = range batches {
 		s.gather()
@@ -54,7 +57,7 @@ func (h *History) settle() {
 		h.markCopies()
 		h.markSubtrees(totals)
 	}
-	h.facts, h.others = list[once.Record]{}, list[span]{}
+	h.facts, h.others = facts{}, list[span]{}
 }
 
 // gather collects the records of the members, and the other spans of their traces.
@@ -62,14 +65,15 @@ func (s *settler) gather() {
 	s.records, s.spans, s.sources = s.records[:0], s.spans[:0], s.sources[:0]
 	traces := map[uint32]bool{}
 	for _, i := range s.members {
-		record := s.facts.at(int(i))
-		if s.records = append(s.records, *record); traces[record.Trace] {
+		s.records = append(s.records, once.Record{})
+		record := &s.records[len(s.records)-1]
+		if s.facts.get(int(i), record); traces[record.Trace] {
 			continue
 		}
 		traces[record.Trace] = true
-		at, _ := slices.BinarySearchFunc(s.byTrace, keyed{key: once.Key(record.Trace)}, byKey)
-		for ; at < len(s.byTrace) && s.byTrace[at].key == once.Key(record.Trace); at++ {
-			other := s.others.at(int(s.byTrace[at].index))
+		at, _ := slices.BinarySearch(s.byTrace, traceIndex(record.Trace)<<32)
+		for ; at < len(s.byTrace) && uint32(s.byTrace[at]>>32) == record.Trace; at++ {
+			other := s.others.at(int(uint32(s.byTrace[at])))
 			s.spans, s.sources = append(s.spans, other.Span), append(s.sources, other)
 		}
 	}
@@ -110,8 +114,8 @@ func (s *settler) fold(call *once.Call) {
 			continue
 		}
 		e.kept, e.isCorrection, e.notes = false, false, v.Notes
-		if named := max(carrier, v.HeldBy); named != once.None {
-			e.counterpart = s.records[named].Key
+		if named := max(carrier, v.HeldBy); named != once.None && !s.options.Report {
+			*s.counterparts.at(int(s.members[i])) = s.records[named].Key
 		}
 	}
 }

@@ -1,7 +1,7 @@
 package history
 
 import (
-	"cmp"
+	"iter"
 	"slices"
 	"time"
 
@@ -22,21 +22,16 @@ func (h *History) preferLogs() {
 // dropCovered makes duplicates of the records of one signal that a better signal has too. Many people
 // run one agent at once, so the two must name one session or, where the worse names none, have one prompt size.
 func (h *History) dropCovered(better, worse archive.Signal) {
+	if !h.agentsIn[better] || !h.agentsIn[worse] {
+		return
+	}
 	type source struct {
 		agent            dialect.CodingAgent
 		service, session string
 		prompt           uint32
 	}
-	unlinked := func(r int, signal archive.Signal) bool {
-		e := h.entries.at(r)
-		if e.signal != signal || e.codingAgent == 0 || e.status == usage.Duplicate || int(e.same) != r {
-			return false
-		}
-		return !h.facts.at(r).IDs[1].Links() && (signal != archive.Transcript || e.codingAgent != dialect.ClaudeCode)
-	}
-	sources := func(r int) (bySession, byPrompt source) {
-		e := h.entries.at(r)
-		labels, prompt := h.labelsOf(e.labels), h.facts.at(r).Counts.Prompt
+	sources := func(e *entry, record *once.Record) (bySession, byPrompt source) {
+		labels, prompt := h.labelsOf(e.labels), record.Counts.Prompt
 		bySession = source{agent: e.codingAgent, service: labels[serviceLabel], session: labels[conversationLabel]}
 		if better == archive.Transcript || worse == archive.Transcript {
 			bySession.service = "" // a transcript does not know the name that its process exported
@@ -47,29 +42,41 @@ func (h *History) dropCovered(better, worse archive.Signal) {
 		return bySession, source{e.codingAgent, bySession.service, "", prompt}
 	}
 	logged := map[source][]int64{}
-	for r := range h.entries.len {
-		if unlinked(r, better) {
-			bySession, byPrompt := sources(r)
-			logged[bySession], logged[byPrompt] = append(logged[bySession], h.facts.at(r).End), append(logged[byPrompt], h.facts.at(r).End)
-		}
+	for e, record := range h.callsWithoutID(better) {
+		bySession, byPrompt := sources(e, record)
+		logged[bySession], logged[byPrompt] = append(logged[bySession], record.End), append(logged[byPrompt], record.End)
 	}
 	for _, times := range logged {
-		slices.SortFunc(times, cmp.Compare)
+		slices.Sort(times)
 	}
 	slack := int64(time.Second)
 	if worse == archive.Transcript {
 		slack = int64(time.Hour) // its line may be written only once the call's tools have run
 	}
-	for r := 0; r < h.entries.len && len(logged) > 0; r++ {
-		if !unlinked(r, worse) {
-			continue
-		}
-		own, byPrompt := sources(r)
+	for e, record := range h.callsWithoutID(worse) {
+		own, byPrompt := sources(e, record)
 		if own.session == "" {
 			own = byPrompt
 		}
-		if loggedDuring(logged[own], h.facts.at(r), slack) {
-			h.entries.at(r).status = usage.Duplicate
+		if loggedDuring(logged[own], record, slack) {
+			e.status = usage.Duplicate
+		}
+	}
+}
+
+// callsWithoutID yields the counted calls of coding agents in one signal that no id links to another signal.
+func (h *History) callsWithoutID(signal archive.Signal) iter.Seq2[*entry, *once.Record] {
+	return func(yield func(*entry, *once.Record) bool) {
+		var record once.Record
+		for i := range h.entries.len {
+			e := h.entries.at(i)
+			if e.signal != signal || e.codingAgent == 0 || !e.counts() || !h.speaks(int32(i)) ||
+				signal == archive.Transcript && e.codingAgent == dialect.ClaudeCode {
+				continue
+			}
+			if h.facts.get(i, &record); !record.IDs[1].Links() && !yield(e, &record) {
+				return
+			}
 		}
 	}
 }

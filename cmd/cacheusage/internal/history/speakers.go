@@ -10,31 +10,34 @@ import (
 )
 
 // pickSpeakers chooses, where one record is stored several times, the one that speaks for all.
-// It takes a buffer with room for every entry.
-func (h *History) pickSpeakers(all []keyed) {
-	for i := range all {
-		all[i] = keyed{h.facts.at(i).Key, int32(i)}
+func (h *History) pickSpeakers(table *firsts) {
+	table.reset(h.entries.len)
+	type delivery struct{ entry, first int32 }
+	var repeated []delivery
+	// The first delivery of a record holds the best so far.
+	for i := range int32(h.entries.len) {
+		key := *h.facts.keys.at(int(i))
+		first := table.find(key, i, func(earlier int32) bool { return *h.facts.keys.at(int(earlier)) == key })
+		if first == i {
+			continue
+		}
+		repeated = append(repeated, delivery{i, first})
+		if e := h.entries.at(int(first)); h.speaksBetter(int(i), int(e.speaker)) {
+			e.speaker = uint32(i)
+		}
 	}
-	slices.SortFunc(all, byKey)
-	for start, end := 0, 0; start < len(all); start = end {
-		best := int(all[start].index)
-		for end = start + 1; end < len(all) && all[end].key == all[start].key; end++ {
-			if h.speaksBetter(int(all[end].index), best) {
-				best = int(all[end].index)
-			}
-		}
-		if end-start == 1 {
-			continue // each entry starts out as its own speaker
-		}
-		for _, k := range all[start:end] {
-			h.entries.at(int(k.index)).same = uint32(best)
-		}
+	for _, d := range repeated {
+		h.entries.at(int(d.entry)).speaker = h.entries.at(int(d.first)).speaker
 	}
 }
 
+func (h *History) speaks(entry int32) bool { return h.entries.at(int(entry)).speaker == uint32(entry) }
+
 // speaksBetter compares a delivery of a record with one that was read before it.
 func (h *History) speaksBetter(later, earlier int) bool {
-	a, b := h.facts.at(later), h.facts.at(earlier)
+	var a, b once.Record
+	h.facts.get(later, &a)
+	h.facts.get(earlier, &b)
 	if x, y := h.entries.at(later), h.entries.at(earlier); x.signal == archive.Transcript && x.subagent != y.subagent {
 		return y.subagent // a sidechain replays its parent's answers
 	} else if x.signal == archive.Transcript && x.file == y.file {
@@ -52,7 +55,7 @@ func (h *History) speaksBetter(later, earlier int) bool {
 			float64(r.Counts.Prompt), float64(r.Counts.Output), is(once.WasPriced), cost.Total,
 		}
 	}
-	if order := slices.Compare(merits(a, &x.Cost), merits(b, &y.Cost)); order != 0 || h.options.Report {
+	if order := slices.Compare(merits(&a, &x.Cost), merits(&b, &y.Cost)); order != 0 || h.options.Report {
 		return order > 0
 	}
 	return h.befores.at(later).total > h.befores.at(earlier).total

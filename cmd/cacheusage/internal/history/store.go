@@ -47,26 +47,42 @@ func (d *dictionary) number(text []byte) uint32 {
 	return n
 }
 
+// arena holds many short runs of bytes, with nothing in it for the garbage collector to follow.
+type arena struct{ pieces [][]byte }
+
+// offset is where a run of bytes begins in an arena.
+type offset struct{ piece, at uint32 }
+
+const pieceBytes = 1 << 20
+
+func (a *arena) add(run []byte) offset {
+	last := len(a.pieces) - 1
+	if last < 0 || len(a.pieces[last])+len(run) > pieceBytes {
+		a.pieces, last = append(a.pieces, make([]byte, 0, pieceBytes)), last+1
+	}
+	at := offset{uint32(last), uint32(len(a.pieces[last]))}
+	a.pieces[last] = append(a.pieces[last], run...)
+	return at
+}
+
+// from returns a run, and those that follow it in its piece.
+func (a *arena) from(start offset) []byte { return a.pieces[start.piece][start.at:] }
+
 // store holds packed results.
 type store struct {
 	profiles         dictionary
-	numbers          [][]byte
+	numbers          arena
 	profile, amounts []byte // to pack in
 }
 
 // stored is where a result is in the store.
-type stored struct{ profile, piece, offset uint32 }
-
-const numbersPerPiece = 1 << 20
+type stored struct {
+	profile uint32
+	numbers offset
+}
 
 func (s *store) add(profile, numbers []byte) stored {
-	last := len(s.numbers) - 1
-	if last < 0 || len(s.numbers[last])+len(numbers) > numbersPerPiece {
-		s.numbers, last = append(s.numbers, make([]byte, 0, numbersPerPiece)), last+1
-	}
-	at := stored{s.profiles.number(profile), uint32(last), uint32(len(s.numbers[last]))}
-	s.numbers[last] = append(s.numbers[last], numbers...)
-	return at
+	return stored{s.profiles.number(profile), s.numbers.add(numbers)}
 }
 
 func (s *store) put(result *pricing.Result) stored {
@@ -75,6 +91,6 @@ func (s *store) put(result *pricing.Result) stored {
 }
 
 func (s *store) get(at stored, result *pricing.Result) {
-	profile, numbers := packed.NewReader(s.profiles.values[at.profile]), packed.NewReader(s.numbers[at.piece][at.offset:])
+	profile, numbers := packed.NewReader(s.profiles.values[at.profile]), packed.NewReader(s.numbers.from(at.numbers))
 	packed.Read(&profile, &numbers, result)
 }
