@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"time"
-
-	"github.com/cacheusage/cacheusage/bench/internal/prose"
 )
 
 type codexUsage struct{ input, cached, output int }
@@ -19,9 +17,9 @@ func (u codexUsage) String() string {
 		u.input, u.cached, u.output, u.output/3, u.input+u.output)
 }
 
-// rollouts returns a function that writes Codex's sessions. Each turn repeats the last count, and
+// rollouts writes Codex's sessions. Each turn repeats the last count, and
 // every fourth session is a fork that opens with a copy of the counts of the one before.
-func rollouts() func(int, *bufio.Writer, *rand.Rand) error {
+func rollouts(s shape) filler {
 	var (
 		counts []string
 		total  codexUsage
@@ -36,26 +34,39 @@ func rollouts() func(int, *bufio.Writer, *rand.Rand) error {
 		if at = at.Add(time.Hour); n%4 == 3 {
 			meta += fmt.Sprintf(`,"forked_from_id":"%036d"`, n-1)
 		} else {
-			counts, total, at = nil, codexUsage{}, start.Add(time.Duration(random.Int64N(int64(30*24*time.Hour))))
+			counts, total, at = nil, codexUsage{}, someTime(random)
 		}
 		line("session_meta", meta)
 		for _, count := range counts {
 			line("event_msg", count)
 		}
-		prompt := 0
-		for range 5 + random.IntN(150) {
-			at = at.Add(time.Duration(2+random.IntN(40)) * time.Second)
-			line("turn_context", `"model":"gpt-5"`)
-			if len(counts) > 0 {
-				line("event_msg", counts[len(counts)-1])
+		prompt, turn, limits := 0, `"model":"gpt-5"`, func() string { return "" }
+		if s.full {
+			turn = `"cwd":"/home/user/project","approval_policy":"on-request","sandbox_policy":{"type":"workspace-write","network_access":false},` +
+				turn + `,"effort":"medium","summary":"auto"`
+			limits = func() string {
+				return fmt.Sprintf(`,"rate_limits":{"primary":{"used_percent":%d.0,"window_minutes":300,"resets_at":%d},"secondary":null}`, random.IntN(100), at.Unix())
 			}
-			result := prose.JSON(logNormal(700, random), random)
+		}
+		for range 5 + random.IntN(s.turns) {
+			at = at.Add(time.Duration(2+random.IntN(40)) * time.Second)
+			line("turn_context", turn)
+			if len(counts) > 0 {
+				line("event_msg", counts[len(counts)-1]+limits())
+			}
+			if s.full {
+				thought := text(s.answer, random)
+				line("event_msg", `"type":"agent_reasoning","text":"`+thought+`"`)
+				line("response_item", `"type":"reasoning","summary":[{"type":"summary_text","text":"`+thought+`"}],"content":null`)
+				line("response_item", `"type":"function_call","name":"shell","arguments":"`+text(100, random)+`"`)
+			}
+			result := text(s.result, random)
 			line("response_item", `"type":"function_call_output","output":"`+result+`"`)
 			last := codexUsage{prompt + len(result)/4 + 50, prompt, 20 + random.IntN(900)}
 			prompt, total = last.input, codexUsage{total.input + last.input, total.cached + last.cached, total.output + last.output}
 			counts = append(counts, fmt.Sprintf(`"type":"token_count","info":{"total_token_usage":%s,"last_token_usage":%s}`, total, last))
 			at = at.Add(5 * time.Second)
-			line("event_msg", counts[len(counts)-1])
+			line("event_msg", counts[len(counts)-1]+limits())
 		}
 		return err
 	}
