@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -14,16 +13,9 @@ import (
 	"go.opentelemetry.io/collector/pdata/ptrace"
 )
 
-// transcriptKeys open the lines of coding agents' histories, which need no closer look here.
-// They lack their first quote, since a search stops at each place that has its first byte.
-var transcriptKeys = [][]byte{[]byte(`parentUuid"`), []byte(`payload"`), []byte(`Sidechain"`)}
-
 // decodeOther reads JSON that does not start as OTLP does.
 func (c *Content) decodeOther(head []byte) error {
 	c.Signal = Transcript
-	if slices.ContainsFunc(transcriptKeys, func(key []byte) bool { return bytes.Contains(head, key) }) {
-		return nil
-	}
 	// A batch may be torn in its first key, and the next one may follow on the same line.
 	if c.framing == Lines && bytes.HasPrefix(batchStart, head[:min(nextBatch(head), len(batchStart))]) && !IsWhole(c.Text) {
 		return ErrNotJSON

@@ -39,6 +39,7 @@ type blockReader struct {
 	traceIDs map[once.Key]pcommon.TraceID
 
 	lines transcript.Lines
+	last  lastLabels
 }
 
 var blockReaders = sync.Pool{New: func() any { return new(blockReader) }}
@@ -97,15 +98,16 @@ func (h *History) readBlock(block *archive.Block) *blockReader {
 	otlp := false
 	for message := range block.Messages() {
 		b.line = message.Line
+		if text, ok := transcript.Recognize(message.Raw); ok {
+			b.addLine(text)
+			continue
+		}
 		for content, err := range message.Contents() {
 			switch {
 			case err != nil:
 				b.damage = append(b.damage, archive.Damage{Line: b.line, Cause: err})
 			case content.Signal == archive.Transcript:
-				b.strays = append(b.strays, b.line)
-				if b.known = b.known || transcript.IsLine(content.Text); h.options.Report {
-					b.lines.Add(b.line, content.Text)
-				}
+				b.addLine(content.Text)
 			case content.Signal != archive.Other:
 				otlp, b.known, b.exported = true, true, b.exported || content.Exported
 				b.read(&content)
@@ -119,6 +121,14 @@ func (h *History) readBlock(block *archive.Block) *blockReader {
 	}
 	b.damage = append(b.damage, b.lines.Damaged...)
 	return b
+}
+
+// addLine takes JSON that is not telemetry.
+func (b *blockReader) addLine(text []byte) {
+	b.strays = append(b.strays, b.line)
+	if b.known = b.known || transcript.IsLine(text); b.options.Report {
+		b.lines.Add(b.line, text)
+	}
 }
 
 // readSession reads the lines whose meaning depends on the blocks before this one.
@@ -212,9 +222,7 @@ func (b *blockReader) addRecord(s *engine.Source, reading *dialect.Reading, item
 	rec.profile = b.extend(profile)
 	rec.numbers = b.extend(append(b.bytes, numbers...))
 	if b.options.Report {
-		conversation := conversationOf(s, reading)
-		rec.labelText = b.addLabels(s, conversation, reading.UnknownKeys)
-		placeInThread(rec, s, conversation)
+		b.label(rec, s, reading)
 	}
 	switch {
 	case b.signal == archive.Logs && b.options.Report:

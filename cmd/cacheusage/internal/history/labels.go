@@ -81,11 +81,28 @@ func conversationOf(s *engine.Source, reading *dialect.Reading) string {
 	return conversation
 }
 
-// placeInThread says which prompt a record's call extends.
-func placeInThread(rec *record, s *engine.Source, conversation string) {
-	if rec.thread = s.Trace; conversation != "" {
-		rec.thread = once.TextKey(conversation)
+// lastLabels is what the record before had.
+type lastLabels struct {
+	resource pcommon.Map // set if the labels came from that alone
+	text     extent
+	thread   once.Key
+}
+
+// label gives a record its labels, and says which prompt its call extends.
+func (b *blockReader) label(rec *record, s *engine.Source, reading *dialect.Reading) {
+	// A transcript's records have their service and conversation on a resource that many share.
+	fromResource := b.signal == archive.Transcript && len(b.options.Attributes)+len(reading.UnknownKeys) == 0
+	if !fromResource || s.Resource != b.last.resource {
+		conversation := conversationOf(s, reading)
+		b.last = lastLabels{text: b.addLabels(s, conversation, reading.UnknownKeys), thread: s.Trace}
+		if conversation != "" {
+			b.last.thread = once.TextKey(conversation)
+		}
+		if fromResource {
+			b.last.resource = s.Resource
+		}
 	}
+	rec.labelText, rec.thread = b.last.text, b.last.thread
 	// Coding agents name a sub-agent on the record. For other emitters the trace shows it.
 	if rec.codingAgent == dialect.ClaudeCode || rec.signal == archive.Transcript {
 		agent, source := s.Lookup(transcript.AgentKey), ""

@@ -15,6 +15,34 @@ func IsLine(text []byte) bool {
 	return gjson.GetBytes(text, "type").Type == gjson.String || gjson.GetBytes(text, "projectHash").Exists()
 }
 
+// Recognize returns the object on a line of a file, if the line's ends show that it is Claude Code's or Codex's.
+// That is so for nearly all their lines, which then need not be tried as telemetry.
+func Recognize(line []byte) (text []byte, ok bool) {
+	text = bytes.TrimSpace(line)
+	if len(text) == len(line) || len(text) == 0 || line[0] != '{' || text[len(text)-1] != '}' {
+		return nil, false
+	}
+	flat, _ := headOf(text)
+	return text, isCodexHead(flat) || isClaudeHead(flat)
+}
+
+// headBytes reaches past the short members that a line starts with.
+const headBytes = 400
+
+// headOf returns the start of an object, before and after its first nested object begins.
+func headOf(text []byte) (flat, nested []byte) {
+	head := text[1:min(len(text), headBytes)]
+	if at := bytes.IndexByte(head, '{'); at >= 0 {
+		return head[:at], head[at+1:]
+	}
+	return head, nil
+}
+
+func isCodexHead(flat []byte) bool { return bytes.HasSuffix(flat, []byte(`"payload":`)) }
+
+// isClaudeHead looks for "isSidechain" from a letter that is rare, and so quick to search for.
+func isClaudeHead(flat []byte) bool { return bytes.Contains(flat, []byte(`Sidechain"`)) }
+
 // Lines takes a run of lines from one file. The zero value is ready to use.
 // Claude Code's lines stand alone, and Read gives their records. The others wait for a Session.
 type Lines struct {
@@ -33,18 +61,14 @@ func (l *Lines) Reset() {
 	l.codex.reset()
 }
 
-// headBytes reaches past the short members that a line starts with.
-const headBytes = 400
-
 // Add takes one line, which is a JSON object as far as its ends show. Its text must stay as it is until it has been read.
 func (l *Lines) Add(number int, text []byte) {
-	// Most lines show whose they are before their first nested object.
-	flat, nested, _ := bytes.Cut(text[1:min(len(text), headBytes)], []byte("{"))
+	flat, nested := headOf(text)
 	var err error
 	switch {
-	case bytes.HasSuffix(flat, []byte(`"payload":`)):
+	case isCodexHead(flat):
 		err = l.codex.add(text, flat)
-	case bytes.Contains(flat, []byte(`Sidechain"`)): // a rare first letter is quick to search for
+	case isClaudeHead(flat):
 		l.claude.add(number, text, flat, nested)
 	case gjson.GetBytes(text, "payload").IsObject():
 		err = l.codex.add(text, nil)
