@@ -1,10 +1,6 @@
 package transcript
 
-import (
-	"bytes"
-
-	"github.com/go-faster/jx"
-)
+import "bytes"
 
 // claudeLine is what is needed of one of Claude Code's lines.
 type claudeLine struct {
@@ -23,12 +19,12 @@ type claudeLine struct {
 // claudeParser reads one line at a time. A line's frame is valid until the next.
 type claudeParser struct {
 	in    scanner
-	frame jx.Encoder
+	frame []byte
 }
 
 func (p *claudeParser) parse(text []byte) (line claudeLine, whole bool) {
 	in := &p.in
-	in.start(text)
+	*in = scanner{line: text}
 	for key := range in.members() {
 		switch string(key) {
 		case "type":
@@ -80,8 +76,7 @@ func (p *claudeParser) parseProgress(line *claudeLine) {
 }
 
 func (p *claudeParser) parseMessage(line *claudeLine) {
-	p.frame.Reset()
-	p.frame.ObjStart()
+	p.frame = append(p.frame[:0], '{')
 	for key := range p.in.members() {
 		value := p.in.raw()
 		switch string(key) {
@@ -99,16 +94,9 @@ func (p *claudeParser) parseMessage(line *claudeLine) {
 				continue
 			}
 		}
-		p.frame.FieldStart(string(key))
-		p.frame.Raw(value)
+		p.frame = append(append(p.frame, '"'), key...)
+		p.frame = append(append(append(p.frame, `":`...), value...), ',')
 	}
-	p.frame.ObjEnd()
-	line.frame = p.frame.Bytes()
-}
-
-// textOf returns a JSON value if it is a string, and otherwise nil.
-func textOf(value []byte) []byte {
-	var in scanner
-	in.start(value)
-	return in.text()
+	p.frame = append(bytes.TrimSuffix(p.frame, []byte(",")), '}')
+	line.frame = p.frame
 }

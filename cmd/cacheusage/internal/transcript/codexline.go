@@ -79,7 +79,7 @@ func (p *codexParser) add(text, head []byte) error {
 		return nil
 	}
 	line := codexLine{text: text}
-	p.in.start(text)
+	p.in = scanner{line: text}
 	switch finished := p.parse(&line); {
 	case finished && !p.in.whole(), !finished && bytes.Contains(text, []byte("_count")) && !archive.IsWhole(text):
 		return archive.ErrNotJSON // another event may have been torn, and have a count written onto its end
@@ -150,10 +150,10 @@ func (p *codexParser) parseInfo(line *codexLine) {
 	for key := range p.in.members() {
 		switch string(key) {
 		case "total_token_usage":
-			line.hasTotal = p.in.isObject()
+			line.hasTotal = p.in.peek() == '{'
 			p.parseCounts(line, &line.total)
 		case "last_token_usage":
-			line.hasLast = p.in.isObject()
+			line.hasLast = p.in.peek() == '{'
 			p.parseCounts(line, &line.last)
 		default:
 			p.in.skip()
