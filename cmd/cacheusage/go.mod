@@ -78,6 +78,7 @@ require (
 	github.com/cacheusage/cacheusage v0.0.0
 	github.com/cespare/xxhash/v2 v2.3.0
 	github.com/parquet-go/parquet-go v0.32.1
+	golang.org/x/sync v0.24.0
 )
 
 replace github.com/cacheusage/cacheusage => ../..

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"iter"
 	"regexp"
-	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
@@ -70,7 +69,7 @@ type Content struct {
 	Logs   plog.Logs
 	Raw    []byte // as it stands in the file
 	Text   []byte // the same without its framing
-	// Exported is set if it is in a trace store's own format, which Encode cannot write.
+	// Exported is set if it is in a trace store's own format, which AppendTo cannot write.
 	Exported bool
 
 	framing           Framing
@@ -249,8 +248,8 @@ func (c *Content) marshal() ([]byte, error) {
 	}
 }
 
-// Encode returns the message with its traces or logs as they now are, in its own encoding and framing.
-func (c *Content) Encode() ([]byte, error) {
+// AppendTo adds the message with its traces or logs as they now are, in its own encoding and framing.
+func (c *Content) AppendTo(out []byte) ([]byte, error) {
 	text, err := c.marshal()
 	if err != nil {
 		return nil, err
@@ -263,10 +262,10 @@ func (c *Content) Encode() ([]byte, error) {
 			}
 			text = encoder.EncodeAll(text, nil)
 		}
-		return append(binary.BigEndian.AppendUint32(nil, uint32(len(text))), text...), nil
+		return append(binary.BigEndian.AppendUint32(out, uint32(len(text))), text...), nil
 	}
 	if c.proto {
-		return text, nil
+		return append(out, text...), nil
 	}
 	if c.framing == Documents {
 		var indented bytes.Buffer
@@ -278,7 +277,7 @@ func (c *Content) Encode() ([]byte, error) {
 		}
 	}
 	start := bytes.IndexByte(c.Raw, '{')
-	return slices.Concat(c.Raw[:start], text, c.Raw[start+len(c.Text):]), nil
+	return append(append(append(out, c.Raw[:start]...), text...), c.Raw[start+len(c.Text):]...), nil
 }
 
 // TraceIDs yields the trace id of each span or log record that has one.

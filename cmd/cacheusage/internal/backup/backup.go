@@ -3,7 +3,6 @@ package backup
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,11 +10,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
-)
 
-// FormatVersion is the version of a backup folder's layout.
-const FormatVersion = 1
+	"golang.org/x/sync/errgroup"
+)
 
 const (
 	manifestName   = "cacheusage-backup.json"
@@ -26,24 +23,6 @@ const (
 // IsOwn reports whether a file is part of a backup or of an unfinished change, and so is not history.
 func IsOwn(path string) bool {
 	return strings.HasSuffix(path, preimageSuffix) || strings.HasSuffix(path, stagedSuffix) || filepath.Base(path) == manifestName
-}
-
-// manifest lists what a backup folder holds.
-type manifest struct {
-	Version int     `json:"version"`
-	Files   []saved `json:"files"`
-}
-
-type saved struct {
-	Path     string `json:"path"`
-	Preimage string `json:"preimage"` // its name in the backup folder
-	Before   string `json:"sha256_before"`
-	After    string `json:"sha256_after"`
-	// The sizes let a file be found after more was appended to it. Older backups lack them.
-	SizeBefore int64       `json:"size_before,omitempty"`
-	SizeAfter  int64       `json:"size_after,omitempty"`
-	Mode       fs.FileMode `json:"mode"`
-	Modified   time.Time   `json:"modified"`
 }
 
 // Change is a file to replace.
@@ -62,8 +41,7 @@ func Replace(ctx context.Context, changes []Change, folder string, ready func())
 	if err := makeFolder(folder); err != nil {
 		return err
 	}
-	var staged []string
-	replacing := false
+	staged, replacing := make([]string, len(changes)), false
 	defer func() {
 		for _, name := range staged {
 			_ = os.Remove(name) // gone already, if it was put in place
@@ -72,25 +50,11 @@ func Replace(ctx context.Context, changes []Change, folder string, ready func())
 			err = errors.Join(err, os.RemoveAll(folder))
 		}
 	}()
-	list := manifest{Version: FormatVersion}
-	for i, c := range changes {
-		s := saved{Path: c.Path, Preimage: fmt.Sprintf("%d%s", i+1, preimageSuffix), Mode: c.Info.Mode(), Modified: c.Info.ModTime()}
-		before, err := create(ctx, filepath.Join(folder, s.Preimage), copyOf(c.Path, 0))
-		if err != nil {
-			return err
-		}
-		name, after, err := stage(ctx, c.Path, c.Info.Mode(), c.Write)
-		if staged = append(staged, name); err != nil {
-			return err
-		}
-		s.Before, s.SizeBefore, s.After, s.SizeAfter = before.sum, before.size, after.sum, after.size
-		list.Files = append(list.Files, s)
+	list, err := saveAndStage(ctx, changes, folder, staged)
+	if err != nil {
+		return err
 	}
-	if _, err := create(ctx, filepath.Join(folder, manifestName), func(w io.Writer) error {
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(list)
-	}); err != nil {
+	if err := list.write(ctx, folder); err != nil {
 		return err
 	}
 	if err := errors.Join(syncFolder(folder), syncFolder(filepath.Dir(folder)), checkAll(changes)); err != nil {
@@ -110,6 +74,39 @@ func Replace(ctx context.Context, changes []Change, folder string, ready func())
 		}
 	}
 	return nil
+}
+
+// saveAndStage copies each file into the folder, and meanwhile writes its next content beside it. It puts the names
+// of those files in staged, also if it fails. On success, all of them are on disk.
+func saveAndStage(ctx context.Context, changes []Change, folder string, staged []string) (*manifest, error) {
+	list := &manifest{Version: FormatVersion, Files: make([]saved, len(changes))}
+	for i, c := range changes {
+		list.Files[i] = saved{Path: c.Path, Preimage: fmt.Sprintf("%d%s", i+1, preimageSuffix), Mode: c.Info.Mode(), Modified: c.Info.ModTime()}
+	}
+	both, ctx := errgroup.WithContext(ctx)
+	out := newDisk(ctx)
+	both.Go(func() error {
+		for i := range list.Files {
+			s := &list.Files[i]
+			before, err := out.create(filepath.Join(folder, s.Preimage), copyOf(s.Path, 0))
+			if err != nil {
+				return err
+			}
+			s.Before, s.SizeBefore = before.sum, before.size
+		}
+		return nil
+	})
+	both.Go(func() error {
+		for i, c := range changes {
+			name, after, err := out.stage(c.Path, c.Info.Mode(), c.Write)
+			if staged[i] = name; err != nil {
+				return err
+			}
+			list.Files[i].After, list.Files[i].SizeAfter = after.sum, after.size
+		}
+		return nil
+	})
+	return list, errors.Join(both.Wait(), out.wait())
 }
 
 func checkAll(changes []Change) error {

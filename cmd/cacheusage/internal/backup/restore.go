@@ -2,7 +2,6 @@ package backup
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -37,8 +36,15 @@ func Restore(ctx context.Context, folder string) (restored []string, err error) 
 		}
 		err = errors.Join(err, touched.sync())
 	}()
-	for i := range jobs {
-		if err := jobs[i].stage(ctx, folder); err != nil {
+	out := newDisk(ctx)
+	for i := 0; i < len(jobs) && err == nil; i++ {
+		err = jobs[i].stage(out, folder)
+	}
+	if err = errors.Join(err, out.wait()); err != nil {
+		return nil, err
+	}
+	for _, j := range jobs {
+		if err := os.Chtimes(j.staged, j.Modified, j.Modified); err != nil {
 			return nil, err
 		}
 	}
@@ -80,36 +86,20 @@ func plan(list *manifest) (jobs []restoration, err error) {
 	return jobs, err
 }
 
-func (j *restoration) stage(ctx context.Context, folder string) (err error) {
+func (j *restoration) stage(out *disk, folder string) (err error) {
 	preimage := filepath.Join(folder, filepath.Base(j.Preimage))
 	if !startsWith(preimage, content{sum: j.Before}) {
 		return fmt.Errorf("%s, the saved copy of %s, is missing or damaged", preimage, j.Path)
 	}
-	grew, modified := j.now != nil && j.SizeAfter > 0 && j.now.Size() > j.SizeAfter, j.Modified
-	j.staged, _, err = stage(ctx, j.target, j.Mode, func(w io.Writer) error {
+	grew := j.now != nil && j.SizeAfter > 0 && j.now.Size() > j.SizeAfter
+	if grew {
+		j.Modified = j.now.ModTime()
+	}
+	j.staged, _, err = out.stage(j.target, j.Mode, func(w io.Writer) error {
 		if err := copyOf(preimage, 0)(w); err != nil || !grew {
 			return err
 		}
-		modified = j.now.ModTime()
 		return copyOf(j.target, j.SizeAfter)(w)
 	})
-	if err != nil {
-		return err
-	}
-	return os.Chtimes(j.staged, modified, modified)
-}
-
-func readManifest(folder string) (*manifest, error) {
-	var list manifest
-	text, err := os.ReadFile(filepath.Join(folder, manifestName))
-	if err == nil {
-		err = json.Unmarshal(text, &list)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s is not a finished backup, so no file was replaced on its account: %w", folder, err)
-	}
-	if list.Version > FormatVersion {
-		return nil, fmt.Errorf("%s has format %d, and this build reads up to %d", folder, list.Version, FormatVersion)
-	}
-	return &list, nil
+	return err
 }

@@ -14,6 +14,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // content identifies what a file holds.
@@ -37,19 +39,41 @@ func (w *interruptible) Write(p []byte) (int, error) {
 	return w.out.Write(p)
 }
 
-// create writes a new private file all the way to disk.
-func create(ctx context.Context, path string, write func(io.Writer) error) (content, error) {
+// disk writes new files all the way to disk. It waits for the disk in the background, while the next file is written.
+type disk struct {
+	ctx     context.Context
+	syncing errgroup.Group
+}
+
+// maxSyncing bounds the files that are open while they wait for the disk.
+const maxSyncing = 16
+
+func newDisk(ctx context.Context) *disk {
+	d := &disk{ctx: ctx}
+	d.syncing.SetLimit(maxSyncing)
+	return d
+}
+
+// wait returns once every file that was created is on disk, or has failed to get there.
+func (d *disk) wait() error { return d.syncing.Wait() }
+
+// create writes a new private file.
+func (d *disk) create(path string, write func(io.Writer) error) (content, error) {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return content{}, err
 	}
 	sum := sha256.New()
-	counted := &interruptible{ctx: ctx, out: io.MultiWriter(file, sum)}
+	counted := &interruptible{ctx: d.ctx, out: io.MultiWriter(file, sum)}
 	out := bufio.NewWriterSize(counted, 64<<10)
 	if err = write(out); err == nil {
-		err = errors.Join(out.Flush(), file.Sync())
+		err = out.Flush()
 	}
-	return content{hex.EncodeToString(sum.Sum(nil)), counted.size}, errors.Join(err, file.Close())
+	if err != nil {
+		return content{}, errors.Join(err, file.Close())
+	}
+	d.syncing.Go(func() error { return errors.Join(file.Sync(), file.Close()) })
+	return content{hex.EncodeToString(sum.Sum(nil)), counted.size}, nil
 }
 
 // copyOf returns a function that writes a file from this offset on.
@@ -73,9 +97,9 @@ func stagedPrefix(name string) string {
 }
 
 // stage writes a file's next content beside it, with this mode and the file's owner.
-func stage(ctx context.Context, path string, mode fs.FileMode, write func(io.Writer) error) (name string, written content, err error) {
+func (d *disk) stage(path string, mode fs.FileMode, write func(io.Writer) error) (name string, written content, err error) {
 	name = filepath.Join(filepath.Dir(path), stagedPrefix(filepath.Base(path))+rand.Text()+stagedSuffix)
-	if written, err = create(ctx, name, write); err != nil {
+	if written, err = d.create(name, write); err != nil {
 		return name, written, fmt.Errorf("%s: %w", path, err)
 	}
 	if info, err := os.Stat(path); err == nil {

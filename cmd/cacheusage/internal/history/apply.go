@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"sort"
+	"sync"
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
@@ -34,6 +35,9 @@ func (h *History) Changes() ([]backup.Change, error) {
 
 var errMoved = errors.New("the file has changed since it was read")
 
+// rewritten holds empty buffers for the new content of blocks.
+var rewritten = sync.Pool{New: func() any { return new([]byte) }}
+
 func (h *History) rewrite(number uint32, w io.Writer) error {
 	file := h.Files[number]
 	out, err := file.Format.Compress(w)
@@ -41,33 +45,35 @@ func (h *History) rewrite(number uint32, w io.Writer) error {
 		return err
 	}
 	type written struct {
-		data []byte
+		data *[]byte
 		err  error
 	}
-	err = archive.Each([]*archive.File{file}, h.options.Progress, func(block *archive.Block) (r written) {
-		r.data = make([]byte, 0, len(block.Data))
+	err = archive.Each([]*archive.File{file}, h.options.Progress, func(block *archive.Block) written {
+		data, _ := rewritten.Get().(*[]byte)
 		for message := range block.Messages() {
-			var data []byte
-			if data, r.err = h.rewriteMessage(number, message); r.err != nil {
-				break
+			var err error
+			if *data, err = h.appendMessage(*data, number, message); err != nil {
+				return written{err: err}
 			}
-			r.data = append(r.data, data...)
 		}
-		return r
+		return written{data: data}
 	}, func(_ *archive.Block, r written) error {
-		if r.err == nil {
-			_, r.err = out.Write(r.data)
+		if r.err != nil {
+			return r.err
 		}
-		return r.err
+		_, err := out.Write(*r.data)
+		*r.data = (*r.data)[:0]
+		rewritten.Put(r.data)
+		return err
 	})
 	return errors.Join(err, file.Broken, out.Close())
 }
 
-// rewriteMessage returns a message with its changed records written, or as it is if it has none.
-func (h *History) rewriteMessage(file uint32, message archive.Message) ([]byte, error) {
+// appendMessage adds a message with its changed records written, or as it is if it has none.
+func (h *History) appendMessage(out []byte, file uint32, message archive.Message) ([]byte, error) {
 	at := place{file, uint32(message.Line)}
 	if !h.changedLines[at] {
-		return message.Raw, nil
+		return append(out, message.Raw...), nil
 	}
 	first := sort.Search(h.entries.len, func(i int) bool {
 		e := h.entries.at(i)
@@ -77,20 +83,19 @@ func (h *History) rewriteMessage(file uint32, message archive.Message) ([]byte, 
 	for end < h.entries.len && h.entries.at(end).place == at {
 		end++
 	}
-	var out []byte
 	for content, damage := range message.Contents() {
-		data := content.Raw
-		if damage == nil && (content.Signal == archive.Traces || content.Signal == archive.Logs) {
-			count, err := h.rewriteContent(&content, first, end)
-			if err != nil {
-				return nil, err
-			}
-			if data, err = content.Encode(); err != nil {
-				return nil, err
-			}
-			first += count
+		if damage != nil || content.Signal != archive.Traces && content.Signal != archive.Logs {
+			out = append(out, content.Raw...)
+			continue
 		}
-		out = append(out, data...)
+		count, err := h.rewriteContent(&content, first, end)
+		if err != nil {
+			return nil, err
+		}
+		if out, err = content.AppendTo(out); err != nil {
+			return nil, err
+		}
+		first += count
 	}
 	if first != end {
 		return nil, errMoved

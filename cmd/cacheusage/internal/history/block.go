@@ -61,7 +61,6 @@ type record struct {
 	fact             once.Record
 	before           summary
 	profile, numbers extent // the halves of its packed result
-	packedFact       extent
 	labelText        extent
 	correction       *pricing.Result
 }
@@ -232,6 +231,5 @@ func (b *blockReader) addRecord(s *engine.Source, reading *dialect.Reading, item
 			rec.fact.IDs[i] = id.Apart() // traces and logs are counted apart
 		}
 	}
-	rec.packedFact = b.extend(appendFact(b.bytes, &rec.fact))
 	rec.settledIfAlone = b.signal == archive.Transcript && rec.fact.CountsAlone() && !rec.fact.Is(once.Agent)
 }

@@ -59,7 +59,7 @@ func (h *History) joinBy(link once.Link, c clusters, table *firsts) {
 		if !h.speaks(i) {
 			continue
 		}
-		h.facts.get(int(i), &record)
+		h.record(int(i), &record)
 		for _, key := range link(&record) {
 			if key != 0 {
 				// Where two keys only have one hash, their clusters are decided together, which changes no verdict.

@@ -67,7 +67,7 @@ func (h *History) keep(b *blockReader, file uint32) {
 			h.corrections[h.entries.len] = h.store.put(rec.correction)
 		}
 		h.entries.add(rec.entry)
-		h.facts.add(&rec.fact, b.text(rec.packedFact))
+		h.facts.add(&rec.fact, rec.start)
 		h.agentsIn[rec.signal] = h.agentsIn[rec.signal] || rec.codingAgent != 0
 		if !h.options.Report {
 			h.befores.add(rec.before)

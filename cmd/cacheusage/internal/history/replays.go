@@ -23,7 +23,7 @@ func (h *History) joinReplays() {
 		var record once.Record
 		for i := range h.entries.len {
 			if e := h.entries.at(i); e.signal == archive.Transcript && e.codingAgent == dialect.ClaudeCode && e.subagent == sidechain {
-				h.facts.get(i, &record)
+				h.record(i, &record)
 				visit(&record)
 				*h.facts.keys.at(i) = record.Key
 			}

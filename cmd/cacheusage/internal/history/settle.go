@@ -67,7 +67,7 @@ func (s *settler) gather() {
 	for _, i := range s.members {
 		s.records = append(s.records, once.Record{})
 		record := &s.records[len(s.records)-1]
-		if s.facts.get(int(i), record); traces[record.Trace] {
+		if s.record(int(i), record); traces[record.Trace] {
 			continue
 		}
 		traces[record.Trace] = true

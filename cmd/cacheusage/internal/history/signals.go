@@ -74,7 +74,7 @@ func (h *History) callsWithoutID(signal archive.Signal) iter.Seq2[*entry, *once.
 				signal == archive.Transcript && e.codingAgent == dialect.ClaudeCode {
 				continue
 			}
-			if h.facts.get(i, &record); !record.IDs[1].Links() && !yield(e, &record) {
+			if h.record(i, &record); !record.IDs[1].Links() && !yield(e, &record) {
 				return
 			}
 		}

@@ -36,8 +36,8 @@ func (h *History) speaks(entry int32) bool { return h.entries.at(int(entry)).spe
 // speaksBetter compares a delivery of a record with one that was read before it.
 func (h *History) speaksBetter(later, earlier int) bool {
 	var a, b once.Record
-	h.facts.get(later, &a)
-	h.facts.get(earlier, &b)
+	h.record(later, &a)
+	h.record(earlier, &b)
 	if x, y := h.entries.at(later), h.entries.at(earlier); x.signal == archive.Transcript && x.subagent != y.subagent {
 		return y.subagent // a sidechain replays its parent's answers
 	} else if x.signal == archive.Transcript && x.file == y.file {
