@@ -36,14 +36,21 @@ func (s *Source) origin() (scope, process uint32) {
 	if s.scopeHash == 0 {
 		all := once.Key(1)
 		for key, value := range s.Resource.All() {
-			switch key {
-			case "service.name", "service.namespace", "service.instance.id", "host.name", "container.id", "k8s.pod.name", "process.pid":
+			if namesProcess(key) {
 				all += once.Combine(once.Key(len(key)), once.TextKey(value.Str()), once.Key(value.Int()))
 			}
 		}
 		s.scopeHash, s.processHash = once.TextKey(s.Scope).Short(), all.Short()
 	}
 	return s.scopeHash, s.processHash
+}
+
+func namesProcess(key string) bool {
+	switch key {
+	case "service.name", "service.namespace", "service.instance.id", "host.name", "container.id", "k8s.pod.name", "process.pid":
+		return true
+	}
+	return false
 }
 
 // Lookup returns the first of these attributes that the record or its resource has.
@@ -64,6 +71,6 @@ func (s *Source) Lookup(keys ...string) string {
 func (s *Source) Service() string { return s.Lookup("service.name") }
 
 // Conversation returns the id of the record's conversation or session.
-func (s *Source) Conversation() string {
-	return s.Lookup("gen_ai.conversation.id", "session.id", "conversation.id", "langfuse.session.id")
-}
+func (s *Source) Conversation() string { return s.Lookup(conversationKeys...) }
+
+var conversationKeys = []string{"gen_ai.conversation.id", "session.id", "conversation.id", "langfuse.session.id"}
