@@ -39,6 +39,7 @@ type blockReader struct {
 	traceIDs map[once.Key]pcommon.TraceID
 
 	lines transcript.Lines
+	last  lastLabels
 }
 
 var blockReaders = sync.Pool{New: func() any { return new(blockReader) }}
@@ -46,11 +47,21 @@ var blockReaders = sync.Pool{New: func() any { return new(blockReader) }}
 // extent is a place in a blockReader's bytes.
 type extent struct{ from, to int }
 
+func (b *blockReader) text(at extent) []byte { return b.bytes[at.from:at.to] }
+
+// extend replaces the bytes with more of them, and returns the place of those that are new.
+func (b *blockReader) extend(bytes []byte) extent {
+	added := extent{len(b.bytes), len(bytes)}
+	b.bytes = bytes
+	return added
+}
+
 type record struct {
 	entry
 	fact             once.Record
 	before           summary
-	profile, numbers int // where the halves of its packed result begin
+	profile, numbers extent // the halves of its packed result
+	packedFact       extent
 	labelText        extent
 	correction       *pricing.Result
 }
@@ -87,15 +98,16 @@ func (h *History) readBlock(block *archive.Block) *blockReader {
 	otlp := false
 	for message := range block.Messages() {
 		b.line = message.Line
+		if text, ok := transcript.Recognize(message.Raw); ok {
+			b.addLine(text)
+			continue
+		}
 		for content, err := range message.Contents() {
 			switch {
 			case err != nil:
 				b.damage = append(b.damage, archive.Damage{Line: b.line, Cause: err})
 			case content.Signal == archive.Transcript:
-				b.strays = append(b.strays, b.line)
-				if b.known = b.known || transcript.IsLine(content.Text); h.options.Report {
-					b.lines.Add(b.line, content.Text)
-				}
+				b.addLine(content.Text)
 			case content.Signal != archive.Other:
 				otlp, b.known, b.exported = true, true, b.exported || content.Exported
 				b.read(&content)
@@ -109,6 +121,14 @@ func (h *History) readBlock(block *archive.Block) *blockReader {
 	}
 	b.damage = append(b.damage, b.lines.Damaged...)
 	return b
+}
+
+// addLine takes JSON that is not telemetry.
+func (b *blockReader) addLine(text []byte) {
+	b.strays = append(b.strays, b.line)
+	if b.known = b.known || transcript.IsLine(text); b.options.Report {
+		b.lines.Add(b.line, text)
+	}
 }
 
 // readSession reads the lines whose meaning depends on the blocks before this one.
@@ -158,9 +178,7 @@ func (b *blockReader) observe(s *engine.Source, reading *dialect.Reading, item i
 }
 
 func (b *blockReader) addLabels(s *engine.Source, conversation string, unknownKeys []string) extent {
-	from := len(b.bytes)
-	b.bytes = b.appendLabels(b.bytes, s, conversation, unknownKeys)
-	return extent{from, len(b.bytes)}
+	return b.extend(b.appendLabels(b.bytes, s, conversation, unknownKeys))
 }
 
 func (b *blockReader) addGap(kind Gap, key once.Key, s *engine.Source) {
@@ -184,7 +202,8 @@ func (b *blockReader) addSpan(s *engine.Source, reading *dialect.Reading) {
 
 // addRecord takes what settling and reports need from a record that has just been read.
 func (b *blockReader) addRecord(s *engine.Source, reading *dialect.Reading, item *once.Item) {
-	rec := record{entry: entry{start: s.Start, signal: b.signal, kind: reading.Kind, codingAgent: reading.CodingAgent}}
+	b.records = append(b.records, record{entry: entry{start: s.Start, signal: b.signal, kind: reading.Kind, codingAgent: reading.CodingAgent}})
+	rec := &b.records[len(b.records)-1]
 	rec.millis = uint32(min(max(s.End-s.Start, 0)/1e6, 1<<32-1))
 	rec.line = uint32(b.line)
 	if stored := reading.Stored; stored != nil && !b.options.Report {
@@ -199,15 +218,11 @@ func (b *blockReader) addRecord(s *engine.Source, reading *dialect.Reading, item
 	if rec.isCorrection = item.Correction != nil; rec.isCorrection {
 		rec.correction = &pricing.Result{Cost: item.Correction.Difference}
 	}
-	var numbers []byte
-	rec.profile = len(b.bytes)
-	b.bytes, numbers = packed.Append(b.bytes, make([]byte, 0, 128), &item.Result)
-	rec.numbers, b.bytes = len(b.bytes), append(b.bytes, numbers...)
-	rec.labelText = extent{len(b.bytes), len(b.bytes)}
+	profile, numbers := packed.Append(b.bytes, make([]byte, 0, 128), &item.Result)
+	rec.profile = b.extend(profile)
+	rec.numbers = b.extend(append(b.bytes, numbers...))
 	if b.options.Report {
-		conversation := conversationOf(s, reading)
-		rec.labelText = b.addLabels(s, conversation, reading.UnknownKeys)
-		placeInThread(&rec, s, conversation)
+		b.label(rec, s, reading)
 	}
 	switch {
 	case b.signal == archive.Logs && b.options.Report:
@@ -217,5 +232,6 @@ func (b *blockReader) addRecord(s *engine.Source, reading *dialect.Reading, item
 			rec.fact.IDs[i] = id.Apart() // traces and logs are counted apart
 		}
 	}
-	b.records = append(b.records, rec)
+	rec.packedFact = b.extend(appendFact(b.bytes, &rec.fact))
+	rec.settledIfAlone = b.signal == archive.Transcript && rec.fact.CountsAlone() && !rec.fact.Is(once.Agent)
 }
