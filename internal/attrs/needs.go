@@ -3,6 +3,11 @@ package attrs
 import (
 	"slices"
 	"strings"
+
+	"go.opentelemetry.io/collector/pdata/pcommon"
+
+	"github.com/cacheusage/cacheusage/internal/pricing"
+	"github.com/cacheusage/cacheusage/internal/usage"
 )
 
 // StatusKey is on every record that a pass has costed.
@@ -23,5 +28,31 @@ func Written(key string) (written, amount bool) {
 			return true, len(b.targets[i].members) == 0
 		}
 	}
-	return key == MirrorKey || strings.HasPrefix(key, subtreePrefix), key == MirrorKey
+	return key == MirrorKey || IsOfSubtree(key), key == MirrorKey
 }
+
+// IsOfSubtree reports whether an attribute holds a total of the calls below its span.
+func IsOfSubtree(key string) bool { return strings.HasPrefix(key, subtreePrefix) }
+
+// AmountKeys returns the stored attributes that can be added up over records with the same FactKeys.
+// ReadSum then takes the sums as one record.
+func AmountKeys() []string {
+	return slices.Concat(tokenKeys[:], costKeys[:], []string{totalKey, savingsKey, maxKey, listKey, searchesKey})
+}
+
+// ChangesKind reports whether records that have one of the AmountKeys must be added up apart from those that lack it.
+// A cost with parts has one for its output or its plain input.
+func ChangesKind(key string) bool {
+	return slices.Contains([]string{maxKey, listKey, costKeys[usage.Output], costKeys[usage.Uncached], costKeys[pricing.WebSearch], costKeys[pricing.Request]}, key)
+}
+
+// ReadSum reads attributes that have been added up. It adds the total if that was left out for being 0.
+func ReadSum(m pcommon.Map, s *Stored) {
+	if status, _ := m.GetOrPutEmpty(statusKey); usage.ParseStatus(status.Str()) != usage.Unpriced && !has(m, totalKey) {
+		m.PutDouble(totalKey, 0)
+	}
+	Read(m, s)
+}
+
+// FactKeys returns the stored attributes that say what a record's amounts are for, and how sure they are.
+func FactKeys() []string { return []string{statusKey, providerKey, modelKey, splitKey, notesKey} }

@@ -15,7 +15,7 @@ func (e *Engine) NeedOf(key string) dialect.Need {
 	if amount {
 		need |= dialect.Numeric
 	}
-	if written || namesProcess(key) || key == "telemetry.sdk.language" || slices.Contains(conversationKeys, key) {
+	if written || namesProcess(key) || key == "telemetry.sdk.language" || slices.Contains(ConversationKeys, key) {
 		need |= dialect.Wanted
 	}
 	if slices.ContainsFunc(e.config.Rules, func(rule rules.Rule) bool { _, matches := rule.Match[key]; return matches }) {

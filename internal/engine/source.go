@@ -71,6 +71,7 @@ func (s *Source) Lookup(keys ...string) string {
 func (s *Source) Service() string { return s.Lookup("service.name") }
 
 // Conversation returns the id of the record's conversation or session.
-func (s *Source) Conversation() string { return s.Lookup(conversationKeys...) }
+func (s *Source) Conversation() string { return s.Lookup(ConversationKeys...) }
 
-var conversationKeys = []string{"gen_ai.conversation.id", "session.id", "conversation.id", "langfuse.session.id"}
+// ConversationKeys are the attributes that can hold that id, the best first.
+var ConversationKeys = []string{"gen_ai.conversation.id", "session.id", "conversation.id", "langfuse.session.id"}
