@@ -25,6 +25,9 @@ type Call struct {
 	Profile uint32
 	// Labels is a small number that calls share only if they have the same service, scope, conversation, trace and attributes.
 	Labels uint32
+	// Where a database has added calls up, Others is how many more this one stands for, and Last is the start of the latest.
+	Others int
+	Last   int64
 }
 
 // Lane says whether the call is a sub-agent's.

@@ -123,7 +123,9 @@ func (h *History) changedFiles() []uint32 {
 func (h *History) Diff() *Diff {
 	d := &Diff{Apportioned: h.Apportioned, Fitted: h.Fitted, Damaged: h.Damaged, Groups: []Group{}, Files: []string{}}
 	for _, file := range h.changedFiles() {
-		d.Files = append(d.Files, h.Files[file].Name)
+		if h.Files != nil { // a stream has none
+			d.Files = append(d.Files, h.Files[file].Name)
+		}
 	}
 	var item once.Item
 	changedCopy := map[uint32]bool{}
@@ -152,15 +154,41 @@ func (h *History) Diff() *Diff {
 		g.Records, g.Before, g.After = g.Records+1, g.Before+h.befores.at(i).total, g.After+after.total
 		d.count(e)
 	}
-	for _, g := range slices.SortedFunc(maps.Values(groups), func(a, b *Group) int {
-		return cmp.Or(slices.Index(directions, a.Change)-slices.Index(directions, b.Change), cmp.Compare(a.Cause, b.Cause), cmp.Compare(a.Model, b.Model))
-	}) {
+	for _, g := range slices.SortedFunc(maps.Values(groups), compareGroups) {
 		d.Before, d.After = d.Before+g.Before, d.After+g.After
-		g.Before, g.After = pricing.RoundSum(g.Before), pricing.RoundSum(g.After)
 		d.Groups = append(d.Groups, *g)
 	}
-	d.Before, d.After = pricing.RoundSum(d.Before), pricing.RoundSum(d.After)
+	d.Round()
 	return d
+}
+
+func compareGroups(a, b *Group) int {
+	return cmp.Or(slices.Index(directions, a.Change)-slices.Index(directions, b.Change), cmp.Compare(a.Cause, b.Cause), cmp.Compare(a.Model, b.Model))
+}
+
+// Add adds the diff of another part of a stream.
+func (d *Diff) Add(part *Diff) {
+	d.Calls, d.Changed, d.Unpriced, d.Kept = d.Calls+part.Calls, d.Changed+part.Changed, d.Unpriced+part.Unpriced, d.Kept+part.Kept
+	d.Apportioned, d.Fitted = d.Apportioned+part.Apportioned, d.Fitted+part.Fitted
+	d.Before, d.After = d.Before+part.Before, d.After+part.After
+	for _, g := range part.Groups {
+		at, found := slices.BinarySearchFunc(d.Groups, &g, func(a Group, b *Group) int { return compareGroups(&a, b) })
+		if !found {
+			d.Groups = slices.Insert(d.Groups, at, g)
+			continue
+		}
+		sum := &d.Groups[at]
+		sum.Records, sum.Before, sum.After = sum.Records+g.Records, sum.Before+g.Before, sum.After+g.After
+	}
+}
+
+// Round removes the noise of adding, once every part is in.
+func (d *Diff) Round() {
+	d.Before, d.After = pricing.RoundSum(d.Before), pricing.RoundSum(d.After)
+	for i := range d.Groups {
+		g := &d.Groups[i]
+		g.Before, g.After = pricing.RoundSum(g.Before), pricing.RoundSum(g.After)
+	}
 }
 
 func (d *Diff) count(e *entry) {

@@ -58,7 +58,7 @@ func FuzzHistory(f *testing.F) {
 			return h
 		}
 		var page bytes.Buffer
-		r, err := report.New(load(data, true), &report.Query{By: []string{"day"}, Zone: time.UTC, Page: true}, time.Now())
+		r, err := report.New(load(data, true).Whole(), &report.Query{By: []string{"day"}, Zone: time.UTC, Page: true}, time.Now())
 		require.NoError(t, err)
 		require.NoError(t, r.WriteHTML(&page))
 

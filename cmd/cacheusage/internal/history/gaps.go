@@ -33,11 +33,15 @@ type gap struct {
 
 func namesModel(attributes pcommon.Map) bool {
 	for key := range attributes.All() {
-		if strings.HasSuffix(key, "model") || strings.HasSuffix(key, "model_name") || strings.HasSuffix(key, "model.id") {
+		if isModelKey(key) {
 			return true
 		}
 	}
 	return false
+}
+
+func isModelKey(key string) bool {
+	return strings.HasSuffix(key, "model") || strings.HasSuffix(key, "model_name") || strings.HasSuffix(key, "model.id")
 }
 
 // Gaps yields each gap, with a call that has only its time and labels.

@@ -62,6 +62,7 @@ type History struct {
 	totaled      list[totaled]
 	subtrees     map[once.Key]once.Subtree // those that change
 	changedLines map[place]bool
+	traces       []Trace // in a part of a stream, these stand for the files
 }
 
 // entry is what stays of a record with usage.
@@ -106,17 +107,23 @@ const noLabels = 0
 
 // Load reads and settles the files.
 func Load(e *engine.Engine, files []*archive.File, options Options) (*History, error) {
-	h := &History{
-		Files: files, engine: e, options: options, pricer: pricing.NewPricer(e.Catalog()),
-		corrections: map[int]stored{}, changedLines: map[place]bool{}, exports: map[uint32]bool{},
-		keys: keySet{seen: map[string]bool{}},
-	}
-	h.labels.number(nil) // it becomes noLabels
+	h := newHistory(e, options, pricing.NewPricer(e.Catalog()))
+	h.Files = files
 	if err := h.read(); err != nil {
 		return nil, err
 	}
 	h.settle()
 	return h, nil
+}
+
+func newHistory(e *engine.Engine, options Options, pricer *pricing.Pricer) *History {
+	h := &History{
+		engine: e, options: options, pricer: pricer,
+		corrections: map[int]stored{}, changedLines: map[place]bool{}, exports: map[uint32]bool{},
+		keys: keySet{seen: map[string]bool{}},
+	}
+	h.labels.number(nil) // it becomes noLabels
+	return h
 }
 
 // Len returns the number of records with usage.
