@@ -14,18 +14,22 @@ import (
 
 func checkCommand(config *configFlags) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "check PATH...",
+		Use:   "check PATH... | ADDRESS",
 		Short: "Say which emitters in a sample of telemetry have exact costs, and what mends the others",
 		Args:  cobra.MinimumNArgs(1),
 	}
 	strict := cmd.Flags().Bool("strict", false, "fail if any emitter has a doubt")
+	days := periodFlags(cmd)
 	format := formatFlag(cmd, "table", "json")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		h, err := load(cmd, config, paths, history.Options{Report: true}, &progress{})
+		period, err := days.period(paths)
 		if err != nil {
 			return err
 		}
-		result := check.New(h)
+		result, err := check.New(read(cmd, config, paths, period, history.Options{Report: true}, &progress{}))
+		if err != nil {
+			return err
+		}
 		if len(result.Emitters) == 0 {
 			return errors.New("no span or log record has LLM usage that is understood: " +
 				"name its counts with attributes: {input: [KEY], output: [KEY], model: [KEY]}, or use a tap (docs/taps.md)")

@@ -97,6 +97,9 @@ func (p *progress) show(verb string, size int64) (stop func()) {
 			case <-ticks:
 				done := p.done.Load()
 				text := verb + " " + humanize.Bytes(uint64(done))
+				if done == 0 && size == 0 {
+					text = "Waiting for the first data"
+				}
 				if done <= size && size > 0 {
 					text += fmt.Sprintf(" of %s (%d%%)", humanize.Bytes(uint64(size)), 100*done/size)
 				}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/archive"
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/bills"
+	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/clickhouse"
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/history"
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/reconcile"
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/table"
@@ -23,7 +24,7 @@ const gapExitStatus = 2
 
 func reconcileCommand(config *configFlags) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "reconcile --bill FILE... PATH...",
+		Use:   "reconcile --bill FILE... (PATH... | ADDRESS)",
 		Short: "Set a provider's bill beside stored telemetry, and explain the difference",
 		Example: `  cacheusage reconcile --bill cost.json usage.json history/
   cacheusage reconcile --bill bills/ history/ --max-gap 2%`,
@@ -56,11 +57,10 @@ func reconcileCommand(config *configFlags) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		h, err := load(cmd, config, paths, history.Options{Report: true}, &progress{})
+		r, err := reconcile.New(bill, read(cmd, config, paths, periodOf(bill).Widened(periodMargin), history.Options{Report: true}, &progress{}))
 		if err != nil {
 			return err
 		}
-		r := reconcile.New(bill, h)
 		if err := savePage(*pageName, r.WriteHTML); err != nil {
 			return err
 		}
@@ -86,8 +86,26 @@ func reconcileCommand(config *configFlags) *cobra.Command {
 	return cmd
 }
 
+// periodOf returns the time from a bill's first line to its last.
+func periodOf(bill *bills.Bill) (whole clickhouse.Period) {
+	for _, period := range bill.Periods {
+		for _, interval := range period {
+			if whole.From.IsZero() || interval.From.Before(whole.From) {
+				whole.From = interval.From
+			}
+			if interval.Until.After(whole.Until) {
+				whole.Until = interval.Until
+			}
+		}
+	}
+	return whole
+}
+
 // readBill reads the files at these paths. One that is no bill is refused, unless it was found in a folder.
 func readBill(paths []string) (*bills.Bill, error) {
+	if slices.ContainsFunc(paths, clickhouse.IsAddress) {
+		return nil, errors.New("--bill takes files, and not an address")
+	}
 	files, err := archive.Find(paths)
 	if err != nil {
 		return nil, err

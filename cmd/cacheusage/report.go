@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/clickhouse"
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/report"
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/table"
 	"github.com/cacheusage/cacheusage/internal/pricing"
@@ -45,12 +46,13 @@ type reportFlags struct {
 	zone, page string
 	top        int
 	compare    bool
+	stored     bool
 	format     *format
 }
 
 func reportCommand(config *configFlags) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "report PATH...",
+		Use:   "report PATH... | ADDRESS",
 		Short: "Show where the money went and what was wasted, from stored telemetry or a coding agent's history",
 		Args:  cobra.MinimumNArgs(1),
 	}
@@ -63,6 +65,7 @@ func reportCommand(config *configFlags) *cobra.Command {
 	flags.StringArrayVar(&f.where, "where", nil, "only the calls with this `key=value`; the keys are those of --by")
 	flags.IntVar(&f.top, "top", 0, "show the `N` dearest rows, and the rest as one")
 	flags.BoolVar(&f.compare, "compare", false, "say what changed since the period before --from")
+	flags.BoolVar(&f.stored, "stored", false, "have ClickHouse add up the stored costs as they stand, which is quicker")
 	flags.StringVar(&f.page, "html", "", "also write a page with charts to this `file`")
 	f.format = formatFlag(cmd, "table", "json", "csv", "focus")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
@@ -71,20 +74,61 @@ func reportCommand(config *configFlags) *cobra.Command {
 			return err
 		}
 		var p progress
-		h, err := load(cmd, config, paths, query.Options(), &p)
+		var r *report.Report
+		if f.stored {
+			r, err = reportStored(cmd, paths, query, &p)
+		} else {
+			r, err = reportCalls(cmd, config, paths, query, &p)
+		}
 		if err != nil {
 			return err
-		}
-		r, err := report.New(h, query, time.Now())
-		if err != nil {
-			return err
-		}
-		if h.Len() == 0 {
-			p.say("No span or log record has LLM usage that is understood. See docs/troubleshooting.md.")
 		}
 		return f.write(cmd, r, &p)
 	}
 	return cmd
+}
+
+// maxEstimated is how many of a database's calls a report holds for its waste and advice, at about 200 bytes each.
+const maxEstimated = 500_000
+
+// reportCalls reads every call, and counts each once.
+func reportCalls(cmd *cobra.Command, config *configFlags, paths []string, query *report.Query, p *progress) (*report.Report, error) {
+	if slices.ContainsFunc(paths, clickhouse.IsAddress) {
+		query.MaxEstimated = maxEstimated
+	}
+	period := clickhouse.Period(query.Span()).Widened(periodMargin)
+	r, err := report.New(read(cmd, config, paths, period, query.Options(), p), query, time.Now())
+	if err == nil && r.Records == 0 {
+		p.say("No span or log record has LLM usage that is understood. See docs/troubleshooting.md.")
+	}
+	return r, err
+}
+
+// reportStored has the database add up the costs that a collector stored.
+func reportStored(cmd *cobra.Command, paths []string, query *report.Query, p *progress) (r *report.Report, err error) {
+	switch {
+	case !slices.ContainsFunc(paths, clickhouse.IsAddress):
+		return nil, errors.New("--stored is for a clickhouse:// address")
+	case query.Names("lane"):
+		return nil, errors.New("--stored cannot tell a call's lane, which follows from the spans above it")
+	}
+	options := query.Options()
+	summing := clickhouse.Summing{
+		Period: clickhouse.Period(query.Span()), Cut: query.From, ByTime: query.NeedsHours(),
+		Attributes: options.Attributes, Traces: options.Traces, Conversations: query.Page || query.Names("conversation"),
+	}
+	err = withDatabase(cmd.Context(), paths, func(db *clickhouse.Database) error {
+		sums, err := db.Sum(cmd.Context(), summing)
+		if err != nil {
+			return err
+		}
+		for _, name := range sums.LeftOut {
+			p.say("The costs in %s are left out, since they may be of the same calls. Name that table in the address, or leave out --stored.", table.Safe(name))
+		}
+		r, err = report.FromSums(sums.Calls(cmd.Context()), func() ([]string, error) { return sums.Keys(cmd.Context()) }, query)
+		return err
+	})
+	return r, err
 }
 
 func (f *reportFlags) query() (*report.Query, error) {

@@ -20,6 +20,7 @@ import (
 
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/archive"
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/backup"
+	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/clickhouse"
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/history"
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/table"
 )
@@ -27,36 +28,46 @@ import (
 // repriced is the outcome of the reprice command.
 type repriced struct {
 	*history.Diff
-	records int
-	Applied bool   `json:"applied"`
-	Backup  string `json:"backup,omitempty"`
-	Restore string `json:"restore,omitempty"` // the command that undoes it
+	records              int
+	Applied              bool   `json:"applied"`
+	Backup               string `json:"backup,omitempty"`
+	Restore              string `json:"restore,omitempty"` // the command that undoes it
+	*clickhouse.Findings        // only for a database
 }
 
 func repriceCommand(config *configFlags) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "reprice PATH...",
+		Use:   "reprice PATH... | ADDRESS",
 		Short: "Work out the costs in stored telemetry again; a dry run unless --apply is given",
 		Args:  cobra.MinimumNArgs(1),
 	}
-	apply := cmd.Flags().Bool("apply", false, "save the files that change, then replace them")
+	apply := cmd.Flags().Bool("apply", false, "save the files or the values that change, then replace them")
 	folder := cmd.Flags().String("backup", "", "a new folder for the saved files (default ./cacheusage-backup-TIME)")
 	dropOverrides := cmd.Flags().Bool("drop-overrides", false, "also reprice costs that came from a discount, a price or a TTL rule that --config lacks")
+	days := periodFlags(cmd)
 	format := formatFlag(cmd, "table", "json")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if *apply && slices.Contains(paths, archive.Stdin) {
 			return errors.New("--apply changes files, so it cannot take standard input")
 		}
-		var p progress
-		h, err := load(cmd, config, paths, history.Options{DropOverrides: *dropOverrides}, &p)
+		period, err := days.period(paths)
 		if err != nil {
 			return err
 		}
-		result := repriced{Diff: h.Diff(), records: h.Len()}
-		if *apply {
-			if err := result.apply(cmd.Context(), h, *folder, &p); err != nil {
-				return err
-			}
+		var result repriced
+		options := history.Options{DropOverrides: *dropOverrides}
+		switch {
+		case !slices.ContainsFunc(paths, clickhouse.IsAddress):
+			err = result.repriceFiles(cmd, config, paths, options, *apply, *folder)
+		case *folder != "":
+			err = errors.New("--backup names a folder for files. In ClickHouse the backup is a table")
+		default:
+			err = withDatabase(cmd.Context(), paths, func(db *clickhouse.Database) error {
+				return result.repriceRows(cmd.Context(), config, db, clickhouse.Reading{Period: period, Options: options, Fingerprints: *apply})
+			})
+		}
+		if err != nil {
+			return err
 		}
 		if format.value == "json" {
 			return writeJSON(cmd.OutOrStdout(), result)
@@ -65,6 +76,18 @@ func repriceCommand(config *configFlags) *cobra.Command {
 		return err
 	}
 	return cmd
+}
+
+func (r *repriced) repriceFiles(cmd *cobra.Command, config *configFlags, paths []string, options history.Options, apply bool, folder string) error {
+	var p progress
+	h, err := load(cmd, config, paths, options, &p)
+	if err != nil {
+		return err
+	}
+	if r.Diff, r.records = h.Diff(), h.Len(); !apply {
+		return nil
+	}
+	return r.apply(cmd.Context(), h, folder, &p)
 }
 
 // untilInterrupted returns a context that ends at a signal to stop, so that staged files can be removed first.
@@ -141,6 +164,8 @@ func (r *repriced) text() string {
 	switch {
 	case r.records == 0:
 		out.WriteString("No span or log record has LLM usage. For a coding agent's history, use report.\n")
+	case r.Findings != nil:
+		out.WriteString(r.rowsText())
 	case r.Applied:
 		fmt.Fprintf(&out, "Replaced %s files. To put them back:\n  %s\n", table.Count(len(r.Files)), table.Safe(r.Restore))
 	case len(r.Files) > 0:
@@ -151,10 +176,13 @@ func (r *repriced) text() string {
 
 func restoreCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "restore BACKUP",
-		Short: "Put back, byte for byte, the files that reprice --apply replaced",
+		Use:   "restore BACKUP | ADDRESS",
+		Short: "Put back exactly the files or the values that reprice --apply replaced",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if clickhouse.IsAddress(args[0]) {
+				return withDatabase(cmd.Context(), args, func(db *clickhouse.Database) error { return restoreRows(cmd, db) })
+			}
 			ctx, stop := untilInterrupted(cmd.Context())
 			defer stop()
 			restored, err := backup.Restore(ctx, args[0])

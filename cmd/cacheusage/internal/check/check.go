@@ -45,7 +45,7 @@ type Result struct {
 }
 
 // New checks a history that was loaded for a report.
-func New(h *history.History) *Result {
+func New(parts history.Parts) (*Result, error) {
 	type name struct {
 		scope, service string
 		transcript     bool
@@ -58,21 +58,28 @@ func New(h *history.History) *Result {
 		}
 		return emitters[key]
 	}
-	for call := range h.Calls() {
-		emitterOf(call).add(h, call)
+	r := &Result{}
+	for h, err := range parts {
+		if err != nil {
+			return nil, err
+		}
+		for call := range h.Calls() {
+			emitterOf(call).add(h, call)
+		}
+		for call := range h.Duplicates() {
+			emitterOf(call).Duplicates++
+		}
+		for gap, call := range h.Gaps() {
+			emitterOf(call).Doubts.AddGap(gap, call)
+		}
+		r.Damaged += h.Damaged
 	}
-	for call := range h.Duplicates() {
-		emitterOf(call).Duplicates++
-	}
-	for gap, call := range h.Gaps() {
-		emitterOf(call).Doubts.AddGap(gap, call)
-	}
-	r := &Result{Emitters: slices.AppendSeq([]*Emitter{}, maps.Values(emitters)), Damaged: h.Damaged}
+	r.Emitters = slices.AppendSeq([]*Emitter{}, maps.Values(emitters))
 	for _, e := range r.Emitters {
 		e.finish()
 	}
 	slices.SortFunc(r.Emitters, func(a, b *Emitter) int { return cmp.Or(cmp.Compare(b.Cost, a.Cost), cmp.Compare(a.name(), b.name())) })
-	return r
+	return r, nil
 }
 
 func (e *Emitter) add(h *history.History, call *history.Call) {

@@ -35,7 +35,7 @@ type Tally map[string]*Doubt
 // Doubtful reports whether a priced call rests on an assumption.
 func Doubtful(cost *pricing.Cost) bool { return cost.HasMax || cost.Notes&^harmless != 0 }
 
-// Add counts a call under each of its doubts.
+// Add counts a call under each of its doubts. Without the history that it is from, its least cost is not known.
 func (t Tally) Add(h *history.History, call *history.Call) {
 	cost := &call.Cost
 	if cost.HasMax {
@@ -44,7 +44,7 @@ func (t Tally) Add(h *history.History, call *history.Call) {
 	}
 	for bit, word := range (cost.Notes &^ harmless).All() {
 		d := t.add(word, call)
-		if usage.Notes(1)<<bit == usage.CacheUnreported && cost.Priced {
+		if usage.Notes(1)<<bit == usage.CacheUnreported && cost.Priced && h != nil {
 			addTo(&d.MinCost, ifAllWereRead(h, call))
 		}
 	}
@@ -63,7 +63,7 @@ func (t Tally) add(word string, call *history.Call) *Doubt {
 		e := explain(word, call)
 		d.Meaning, d.Fix, d.Setting, d.dearest = e.meaning, e.fix, e.setting, total
 	}
-	if d.Calls, d.Cost = d.Calls+1, d.Cost+call.Cost.Total; call.Status == usage.Unpriced {
+	if d.Calls, d.Cost = d.Calls+1+call.Others, d.Cost+call.Cost.Total; call.Status == usage.Unpriced {
 		d.UnpricedTokens += call.Cost.Tokens.Prompt() + call.Cost.Tokens.Outputs()
 	}
 	return d

@@ -44,7 +44,9 @@ func BenchmarkNew(b *testing.B) {
 		require.NoError(b, err)
 		b.Run(fmt.Sprint(calls), func(b *testing.B) {
 			for b.Loop() {
-				require.InDelta(b, calls, reconcile.New(reader.Bill(), h).Calls, float64(calls)/1000)
+				result, err := reconcile.New(reader.Bill(), h.Whole())
+				require.NoError(b, err)
+				require.InDelta(b, calls, result.Calls, float64(calls)/1000)
 			}
 		})
 	}

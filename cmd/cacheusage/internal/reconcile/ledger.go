@@ -23,7 +23,7 @@ const (
 // ledger sorts the lines of a bill, and then the calls, into cells.
 type ledger struct {
 	bill    *bills.Bill
-	history *history.History
+	history *history.History // the part at hand
 	pricer  *pricing.Pricer
 	namer   *namer
 
@@ -32,26 +32,28 @@ type ledger struct {
 	crossings map[string][]crossing
 	leftOut   map[[2]string]*LeftOut
 	moved     int
+	damaged   int
 }
 
-func newLedger(bill *bills.Bill, h *history.History) *ledger {
-	pricer := pricing.NewPricer(h.Catalog())
+func newLedger(bill *bills.Bill, catalog *pricing.Catalog) *ledger {
+	pricer := pricing.NewPricer(catalog)
 	l := &ledger{
-		bill: bill, history: h, pricer: pricer, namer: newNamer(pricer, bill),
+		bill: bill, pricer: pricer, namer: newNamer(pricer, bill),
 		cells: map[key]*cell{}, rates: map[uint32]*byClass{}, crossings: map[string][]crossing{}, leftOut: map[[2]string]*LeftOut{},
 	}
 	for i := range bill.Lines {
 		l.addLine(&bill.Lines[i])
 	}
+	return l
+}
+
+func (l *ledger) addCalls(h *history.History) {
+	l.history, l.damaged = h, l.damaged+h.Damaged
 	for call := range h.Calls() {
 		for piece := range h.ByModel(call) {
 			l.addCall(piece)
 		}
 	}
-	for biller, crossings := range l.crossings {
-		l.settleCrossings(biller, crossings)
-	}
-	return l
 }
 
 func (l *ledger) cell(k key) *cell {

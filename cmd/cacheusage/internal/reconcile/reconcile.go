@@ -104,11 +104,23 @@ type Result struct {
 }
 
 // New reconciles a bill with the calls of a history that was loaded for a report.
-func New(bill *bills.Bill, h *history.History) *Result {
-	l := newLedger(bill, h)
+func New(bill *bills.Bill, parts history.Parts) (*Result, error) {
+	var l *ledger
+	for h, err := range parts {
+		if err != nil {
+			return nil, err
+		}
+		if l == nil {
+			l = newLedger(bill, h.Catalog())
+		}
+		l.addCalls(h)
+	}
+	for biller, crossings := range l.crossings {
+		l.settleCrossings(biller, crossings)
+	}
 	r := &Result{
 		Rows: []Row{}, LeftOut: []LeftOut{}, Warnings: append([]string{}, bill.Warnings...),
-		Periods: bill.Periods, Bills: bill.Sources, CutShort: bill.CutShort, Damaged: h.Damaged, MovedCalls: l.moved,
+		Periods: bill.Periods, Bills: bill.Sources, CutShort: bill.CutShort, Damaged: l.damaged, MovedCalls: l.moved,
 	}
 	explained := l.explain()
 	for _, e := range explained {
@@ -127,7 +139,7 @@ func New(bill *bills.Bill, h *history.History) *Result {
 	}
 	r.Warnings = append(r.Warnings, estimateWarnings(explained)...)
 	r.Fixes, r.Config = fixes(&r.Balance, explained)
-	return r
+	return r, nil
 }
 
 // GapShare returns the size of the gap as a fraction of what was billed. It is infinite if only traces have a cost.

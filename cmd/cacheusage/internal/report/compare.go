@@ -102,7 +102,7 @@ func (c *comparer) add(call *history.Call) {
 		case class != otherClass:
 			buy(promptTokens, class, cost.Tokens[item], cost.Items[item])
 		case cost.Items[item] != 0:
-			buy(callsWithFees, class, 1, cost.Items[item])
+			buy(callsWithFees, class, int64(1+call.Others), cost.Items[item])
 		}
 	}
 }

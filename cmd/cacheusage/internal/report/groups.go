@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/history"
+	"github.com/cacheusage/cacheusage/internal/pricing"
 )
 
 // Row is the spend of one group.
@@ -15,7 +16,8 @@ type Row struct {
 	Key map[string]string `json:"key"`
 	Spend
 	labels      []string
-	first, last int64 // the starts of its earliest and latest calls that have a time
+	first, last int64   // the starts of its earliest and latest calls that have a time
+	rounded     float64 // its total, without the noise that the order of adding leaves
 }
 
 func (r *Row) see(start int64) {
@@ -54,6 +56,7 @@ func (l *labeler) groupBy(keys ...string) *grouping {
 	if at := slices.IndexFunc(units, func(unit string) bool { return slices.Contains(keys, unit) }); at >= 0 {
 		g.unit = units[at]
 	}
+	l.groupings = append(l.groupings, g)
 	return g
 }
 
@@ -76,6 +79,7 @@ func (g *grouping) add(call *history.Call) {
 	}
 	row.add(call)
 	row.see(call.Call.Start)
+	row.see(call.Last)
 }
 
 func (g *grouping) rowOf(call *history.Call) *Row {
@@ -92,8 +96,11 @@ func (g *grouping) rowOf(call *history.Call) *Row {
 
 // dearestFirst returns the rows in an order that does not depend on the files'.
 func (g *grouping) dearestFirst() []*Row {
+	for _, row := range g.rows {
+		row.rounded = pricing.RoundSum(row.Total)
+	}
 	return slices.SortedFunc(maps.Values(g.rows), func(a, b *Row) int {
-		return cmp.Or(cmp.Compare(b.Total, a.Total), slices.Compare(a.labels, b.labels))
+		return cmp.Or(cmp.Compare(b.rounded, a.rounded), slices.Compare(a.labels, b.labels))
 	})
 }
 

@@ -27,6 +27,7 @@ type run struct {
 	calls         int
 	total         float64
 	read, prompt  int64
+	isTrace       bool
 }
 
 func newPageData(l *labeler) *pageData {
@@ -41,25 +42,39 @@ func (p *pageData) add(call *history.Call) {
 	}
 	r := p.runs[name]
 	if r == nil {
-		r = &run{name: name}
+		r = &run{name: name, isTrace: call.Trace != ""}
 		p.runs[name] = r
 	}
 	if r.service == "" || call.Call.Start < r.start {
 		r.service, r.start = call.Service, call.Call.Start
 	}
 	if call.Status != usage.Duplicate {
-		r.calls++
+		r.calls += 1 + call.Others
 	}
 	r.total, r.read, r.prompt = r.total+call.Cost.Total, r.read+call.Cost.Tokens.Reads(), r.prompt+call.Cost.Tokens.Prompt()
 }
 
 const runsShown = 10
 
+func (p *pageData) dearestFirst() []*run {
+	return slices.SortedFunc(maps.Values(p.runs), func(a, b *run) int { return cmp.Or(cmp.Compare(b.total, a.total), cmp.Compare(a.name, b.name)) })
+}
+
+// forgetTraces forgets the traces that will not be shown. A trace is whole in one part of a history, and a conversation is not.
+func (p *pageData) forgetTraces() {
+	runs := p.dearestFirst()
+	for _, r := range runs[min(len(runs), runsShown):] {
+		if r.isTrace {
+			delete(p.runs, r.name)
+		}
+	}
+}
+
 func (p *pageData) dearestRuns(money func(float64) string) section {
 	s := section{Title: "The dearest traces and conversations", Table: &table.Table{
 		Labels: 2, Header: []string{"run", "service", "total", "calls", "hit rate", "start"},
 	}}
-	runs := slices.SortedFunc(maps.Values(p.runs), func(a, b *run) int { return cmp.Or(cmp.Compare(b.total, a.total), cmp.Compare(a.name, b.name)) })
+	runs := p.dearestFirst()
 	for _, r := range runs[:min(len(runs), runsShown)] {
 		start := noLabel
 		if r.start != 0 {

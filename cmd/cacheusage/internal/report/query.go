@@ -32,6 +32,8 @@ type Query struct {
 	Compare bool
 	// Page gathers what WriteHTML needs, and FOCUS what WriteFOCUS needs.
 	Page, FOCUS bool
+	// MaxEstimated, if not 0, is the most calls that are held for the waste and the advice. With more, there is none.
+	MaxEstimated int
 }
 
 // keys returns those that the user named.
@@ -44,15 +46,31 @@ func (q *Query) Options() history.Options {
 		attributes = append(attributes, versionKey)
 	}
 	slices.Sort(attributes)
-	return history.Options{Report: true, Attributes: slices.Compact(attributes), Traces: q.Page || slices.Contains(q.keys(), "trace")}
+	return history.Options{Report: true, Attributes: slices.Compact(attributes), Traces: q.Page || q.Names("trace")}
+}
+
+// Names reports whether the query groups or picks calls by any of these keys.
+func (q *Query) Names(keys ...string) bool {
+	return slices.ContainsFunc(q.keys(), func(key string) bool { return slices.Contains(keys, key) })
+}
+
+// NeedsHours reports whether the calls' times matter beyond the period that they are in.
+func (q *Query) NeedsHours() bool { return q.Page || q.FOCUS || q.Names(units...) }
+
+// Span returns the time in which the query has calls: its period, and the one before it in a comparison.
+func (q *Query) Span() Period {
+	if q.Compare {
+		return Period{q.before().From, q.Until}
+	}
+	return q.Period
 }
 
 // checkKeys refuses a key that no record has, since a report by it would be one row without a name.
-func (q *Query) checkKeys(h *history.History) (err error) {
+func (q *Query) checkKeys(has func(string) bool, all func() []string) (err error) {
 	for _, key := range q.keys() {
-		if !slices.Contains(dimensions, key) && !h.HasKey(key) {
+		if !slices.Contains(dimensions, key) && !has(key) {
 			err = errors.Join(err, fmt.Errorf("no record has the attribute %s; the nearest keys are %s",
-				key, strings.Join(nearest(key, slices.Concat(dimensions, h.Keys())), ", ")))
+				key, strings.Join(nearest(key, slices.Concat(dimensions, all())), ", ")))
 		}
 	}
 	return err
@@ -76,6 +94,7 @@ func nearest(wrong string, keys []string) []string {
 type labeler struct {
 	*Query
 	attributes []string
+	groupings  []*grouping // all that use it
 }
 
 func (l *labeler) timeOf(call *history.Call) time.Time {
@@ -105,6 +124,11 @@ func (l *labeler) label(key string, call *history.Call) string {
 		return call.Lane()
 	}
 	return call.Attributes[slices.Index(l.attributes, key)]
+}
+
+// includes reports whether a call is one that the query asks for.
+func (l *labeler) includes(call *history.Call) bool {
+	return l.covers(l.timeOf(call)) && l.matches(call)
 }
 
 func (l *labeler) matches(call *history.Call) bool {

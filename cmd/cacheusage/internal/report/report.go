@@ -3,12 +3,16 @@ package report
 
 import (
 	"cmp"
+	"fmt"
+	"iter"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/caching"
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/doubts"
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/history"
+	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/table"
 	"github.com/cacheusage/cacheusage/internal/usage"
 )
 
@@ -27,29 +31,80 @@ type Report struct {
 	// Rest sums the rows that are past the query's Top.
 	Rest       *Spend           `json:"rest,omitempty"`
 	Comparison *Comparison      `json:"comparison,omitempty"`
-	Waste      caching.Waste    `json:"waste_estimate"`
+	Waste      caching.Waste    `json:"waste_estimate,omitzero"`
 	Advice     []caching.Advice `json:"ttl_advice"`
-	Damaged    int              `json:"damaged"`
+	// NotEstimated says why there is no waste and no advice, if that is for want of the calls.
+	NotEstimated string `json:"not_estimated,omitempty"`
+	Damaged      int    `json:"damaged"`
+	// Records counts those with usage that were read, in the period or not.
+	Records int `json:"-"`
 
-	groups  *grouping
-	shown   Period // the query's, with an open end closed at the day of the first or last call
-	page    *pageData
-	charges *grouping // the rows of FOCUS
+	labeler  *labeler
+	compared *comparer
+	groups   *grouping
+	shown    Period // the query's, with an open end closed at the day of the first or last call
+	page     *pageData
+	charges  *grouping // the rows of FOCUS
 }
 
 // New answers a query from a history that was loaded with its Options. Now tells which of the last writes can still be read.
-func New(h *history.History, q *Query, now time.Time) (*Report, error) {
-	if err := q.checkKeys(h); err != nil {
-		return nil, err
+func New(parts history.Parts, q *Query, now time.Time) (*Report, error) {
+	r := newReport(q)
+	var cache *estimate
+	for h, err := range parts {
+		if err == nil && cache == nil {
+			cache, err = &estimate{model: caching.NewModel(h), limit: q.MaxEstimated}, q.checkKeys(h.HasKey, h.Keys)
+		}
+		if err != nil {
+			return nil, err
+		}
+		r.addPart(h, cache)
 	}
-	l := &labeler{q, q.Options().Attributes}
+	if r.finishAll(); cache.model != nil {
+		r.Waste, r.Advice = cache.model.Analyze(now)
+	} else {
+		r.NotEstimated = fmt.Sprintf("No waste or TTL advice: over %s calls used the cache. A shorter period has both.", table.Count(q.MaxEstimated))
+	}
+	return r, nil
+}
+
+// FromSums answers a query from stored costs that a database has added up.
+// It asks for the keys of its attributes only if no sum has a value for one of the query's.
+func FromSums(sums iter.Seq2[*history.Call, error], findKeys func() ([]string, error), q *Query) (*Report, error) {
+	r := newReport(q)
+	unseen := slices.DeleteFunc(slices.Clone(r.labeler.attributes), func(key string) bool { return !q.Names(key) })
+	for sum, err := range sums {
+		if err != nil {
+			return nil, err
+		}
+		if r.add(sum); r.labeler.includes(sum) {
+			r.Doubts.Add(nil, sum)
+		}
+		unseen = slices.DeleteFunc(unseen, func(key string) bool { return r.labeler.label(key, sum) != "" })
+	}
+	if len(unseen) > 0 {
+		keys, err := findKeys()
+		if err != nil {
+			return nil, err
+		}
+		if err := q.checkKeys(func(key string) bool { return slices.Contains(keys, key) }, func() []string { return keys }); err != nil {
+			return nil, err
+		}
+		return nil, fmt.Errorf("no call or resource has %s: without --stored, a call takes it from the spans above it", strings.Join(unseen, " or "))
+	}
+	r.finishAll()
+	r.NotEstimated = "These are the stored costs as they stand. They give no waste or TTL advice."
+	return r, nil
+}
+
+func newReport(q *Query) *Report {
+	l := &labeler{Query: q, attributes: q.Options().Attributes}
 	r := &Report{
 		Period: q.Period, Timezone: q.Zone.String(), Currency: currency, Doubts: doubts.Tally{}, By: q.By, Where: q.Where,
-		Damaged: h.Damaged, groups: l.groupBy(q.By...),
+		Advice: []caching.Advice{}, labeler: l, groups: l.groupBy(q.By...),
 	}
-	var compared *comparer
 	if q.Compare {
-		compared = newComparer(l)
+		r.compared = newComparer(l)
 	}
 	if q.Page {
 		r.page = newPageData(l)
@@ -57,45 +112,80 @@ func New(h *history.History, q *Query, now time.Time) (*Report, error) {
 	if q.FOCUS {
 		r.charges = l.groupBy(slices.Concat(chargeKeys, q.By)...)
 	}
-	cache := caching.NewModel(h)
+	return r
+}
+
+// estimate holds the calls for the waste and the advice. Its model is nil once they are too many.
+type estimate struct {
+	model        *caching.Model
+	calls, limit int
+}
+
+func (e *estimate) add(call *history.Call, covered bool) {
+	if e.limit > 0 && call.Cost.Tokens.Reads()+call.Cost.Tokens.Writes() > 0 {
+		if e.calls++; e.calls > e.limit {
+			e.model = nil
+		}
+	}
+	if e.model != nil {
+		e.model.Add(call, covered)
+	}
+}
+
+func (r *Report) addPart(h *history.History, cache *estimate) {
+	r.beginPart()
+	r.Records, r.Damaged = r.Records+h.Len(), r.Damaged+h.Damaged
 	for call := range h.Calls() {
-		inPeriod := q.covers(l.timeOf(call))
-		covered := inPeriod && l.matches(call)
-		if cache.Add(call, covered); covered {
+		covered := r.labeler.includes(call)
+		if cache.add(call, covered); covered {
 			r.Doubts.Add(h, call)
 		}
 		for piece := range h.ByModel(call) {
-			if !l.matches(piece) {
-				continue
-			}
-			if inPeriod {
-				r.add(piece)
-			}
-			if compared != nil {
-				compared.add(piece)
-			}
+			r.add(piece)
 		}
 	}
 	for gap, call := range h.Gaps() {
-		if q.covers(l.timeOf(call)) && l.matches(call) {
+		if r.labeler.includes(call) {
 			r.Doubts.AddGap(gap, call)
 		}
 	}
-	r.Doubts.Round()
-	r.listRows(q)
-	if compared != nil {
-		r.Comparison = compared.result()
-	}
-	r.Waste, r.Advice = cache.Analyze(now)
-	return r, nil
 }
 
+// beginPart forgets what held only for the last part of the history.
+func (r *Report) beginPart() {
+	for _, g := range r.labeler.groupings {
+		clear(g.kinds)
+	}
+	if r.page != nil {
+		r.page.forgetTraces()
+	}
+}
+
+// add takes a call of one model.
 func (r *Report) add(call *history.Call) {
+	l := r.labeler
+	if !l.matches(call) {
+		return
+	}
+	if r.compared != nil {
+		r.compared.add(call)
+	}
+	if !l.covers(l.timeOf(call)) {
+		return
+	}
 	if r.groups.add(call); r.page != nil {
 		r.page.add(call)
 	}
 	if r.charges != nil && call.Status != usage.Unpriced {
 		r.charges.add(call)
+	}
+}
+
+func (r *Report) finishAll() {
+	r.Doubts.Round()
+	r.listRows(r.labeler.Query)
+	if r.compared != nil {
+		r.Comparison = r.compared.result()
 	}
 }
 

@@ -40,19 +40,19 @@ const otherItem = "other"
 
 func (s *Spend) add(call *history.Call) {
 	cost := &call.Cost
-	calls := 1
+	calls := 1 + call.Others
 	if call.Status == usage.Duplicate { // a correction is no call
 		calls = 0
 	}
 	s.Calls += calls
 	s.tokens.Add(&cost.Tokens)
 	if call.Status == usage.Unpriced {
-		s.UnpricedCalls++
+		s.UnpricedCalls += calls
 		s.UnpricedTokens += cost.Tokens.Prompt() + cost.Tokens.Outputs()
 		return
 	}
 	s.Total, s.Savings, s.MaxTotal = s.Total+cost.Total, s.Savings+cost.Savings, s.MaxTotal+cost.Total
-	s.list, s.searches = s.list+cost.AtList(), s.searches+int64(calls)*call.Call.Searches
+	s.list, s.searches = s.list+cost.AtList(), s.searches+int64(min(calls, 1))*call.Call.Searches
 	if doubts.Doubtful(cost) {
 		s.DoubtfulCalls, s.Doubtful = s.DoubtfulCalls+calls, s.Doubtful+cost.Total
 	} else {

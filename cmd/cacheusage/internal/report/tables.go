@@ -52,6 +52,9 @@ func (r *Report) summary() []string {
 	if r.Waste.Total > 0 {
 		lines = append(lines, fmt.Sprintf("Wasted on cache writes (estimate): %s", money(r.Waste.Total)))
 	}
+	if r.NotEstimated != "" {
+		lines = append(lines, r.NotEstimated)
+	}
 	if r.UnpricedCalls > 0 {
 		lines = append(lines, fmt.Sprintf("Not in the total: %s with %s tokens", table.Plural(r.UnpricedCalls, "unpriced call"), table.Count(r.UnpricedTokens)))
 	}

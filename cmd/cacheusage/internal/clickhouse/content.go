@@ -1,0 +1,34 @@
+package clickhouse
+
+import "fmt"
+
+// A call that no collector has priced may have its usage only inside a recorded response, or its TTL
+// only inside the request. Of such JSON the server sends an outline: the names below, the numbers and
+// the identifiers that stand under them, and "" in place of every other name and value.
+const (
+	// countNames are those of counts and amounts.
+	countNames = `[\w.-]*(?i:token|usage|cache|cost|search|metrics|reasoning)[\w.-]*|input|output|total|audio|num_requests|is_byok`
+	// settingNames are those of models, ids and the other facts that bear on a price.
+	settingNames = `(?:[\w.]*[._])?(?:model|model_name|provider|tier|reason)|model_?[vV]ersion|(?:gen_ai\.)?(?:response[._]?)?[iI]d|` +
+		`gen_ai\.(?:system|provider\.name|operation\.name)|event\.name|serviceTier|finishReason|stopReason|traffic_?[tT]ype|` +
+		`type|object|role|ttl|speed|inference_geo|category|modality|completion_window|cache_key`
+	// placeNames are those of the objects and lists that lead to the others.
+	placeNames = `\w*(?i:message|messages|response|metadata|kwargs|details|options|config)|x_groq|interaction|delta|content|content_block|` +
+		`tools|candidates|iterations|trigger|action|image_gen|generations|generation_?[iI]nfo|llm_?[oO]utput|raw|custom|parts|system|prompt|` +
+		`extra_body|extra_args|anthropic|bedrock|openai|openrouter|google|vertex`
+
+	keptPieces = `"(?:` + settingNames + `)"\s*:\s*"[\w.:/@-]{0,200}"|` +
+		`"(?:` + countNames + `|` + settingNames + `|` + placeNames + `)"\s*:|` +
+		`\b(?:true|false|null)\b|^data:|\[DONE\]`
+	keptCounts  = `"(?:` + countNames + `)"\s*:\s*(?:-?\d[\d.eE+-]*|"\d+")`
+	otherPieces = `"(?:[^"\\]|\\.)*"?|[^\s{}\[\]:,"][^{}\[\]:,"]*`
+	pieces      = `(` + keptCounts + `|` + keptPieces + `)|` + otherPieces
+)
+
+// outline returns the SQL for the outline of a text. Of one that does not start as JSON does, nothing is left.
+func outline(p *params, text string) string {
+	// Each piece goes between two marks. Where nothing is kept between them, they become the quotes.
+	marked := fmt.Sprintf(`replaceRegexpAll(%s, %s, '\x01\\1\x02')`, text, p.text(pieces))
+	return fmt.Sprintf(`if(match(%s, '^(data:)?\\s*[\\[{]'), replaceAll(replaceAll(replaceAll(%s, '\x01\x02', '""'), '\x01', ''), '\x02', ''), if(%[1]s = '', '', '""'))`,
+		text, marked)
+}
