@@ -3,12 +3,11 @@ package archive
 import (
 	"bufio"
 	"bytes"
-	"encoding/binary"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"sync"
 )
 
@@ -21,23 +20,20 @@ type Block struct {
 	framing Framing
 }
 
-const (
-	blockBytes  = 256 << 10
-	prefixBytes = 4
-)
+const blockBytes = 256 << 10
 
-var (
-	errTooLarge = fmt.Errorf("a message is larger than %d MiB", MaxMessageBytes>>20)
-	buffers     = sync.Pool{New: func() any { return new([blockBytes]byte) }}
-)
+// ErrTooLarge is why a file is not read past a message that is over the limit.
+var ErrTooLarge = fmt.Errorf("a message is larger than %d MiB", MaxMessageBytes>>20)
+
+var buffers = sync.Pool{New: func() any { return new([blockBytes]byte) }}
 
 func newBuffer() []byte { return buffers.Get().(*[blockBytes]byte)[:0] }
 
-func (b *Block) release() {
-	if cap(b.Data) == blockBytes {
-		buffers.Put((*[blockBytes]byte)(b.Data[:blockBytes]))
+// release gives a buffer back for reuse, unless it has grown.
+func release(buffer []byte) {
+	if cap(buffer) == blockBytes {
+		buffers.Put((*[blockBytes]byte)(buffer[:blockBytes]))
 	}
-	b.Data = nil
 }
 
 // counter tells progress of the bytes that are read.
@@ -98,20 +94,20 @@ func (f *File) cut(in io.Reader, emit func(*Block) bool) error {
 			n, err = in.Read(data[len(data):cap(data)])
 			data = data[:len(data)+n]
 		}
+		if len(data) > MaxMessageBytes && cmp.Or(framing.firstSize(data), len(data)) > MaxMessageBytes {
+			return ErrTooLarge
+		}
 		end, lines := len(data), 0
 		if err == nil {
-			end, lines = wholeMessages(data, framing)
+			end, lines = framing.wholeMessages(data)
 		}
 		if end == 0 && err == nil {
-			if len(data) >= MaxMessageBytes {
-				return errTooLarge
-			}
-			data = slices.Grow(data, len(data))
+			data = grow(data)
 			continue
 		}
 		rest := append(newBuffer(), data[end:]...)
 		if !emit(&Block{f, line, data[:end], framing}) || errors.Is(err, io.EOF) {
-			(&Block{Data: rest}).release()
+			release(rest)
 			return nil
 		} else if err != nil {
 			return err
@@ -120,31 +116,11 @@ func (f *File) cut(in io.Reader, emit func(*Block) bool) error {
 	}
 }
 
-// wholeMessages returns where the last whole message in data ends, and how many lines that is.
-func wholeMessages(data []byte, framing Framing) (end, lines int) {
-	switch framing {
-	case Prefixed:
-		for size := prefixedSize(data); size > 0; size = prefixedSize(data[end:]) {
-			end, lines = end+size, lines+1
-		}
-		return end, lines
-	case Whole:
-		return 0, 0
-	case Documents:
-		end = bytes.LastIndex(data, documentBreak) + 1
-	default:
-		end = bytes.LastIndexByte(data, '\n') + 1
+// grow returns the data with room for as much again. The last step leaves one byte to see past the limit.
+func grow(data []byte) []byte {
+	size := 2 * len(data)
+	if size >= MaxMessageBytes {
+		size = MaxMessageBytes + 1
 	}
-	return end, bytes.Count(data[:end], []byte{'\n'})
-}
-
-// documentBreak starts every document but the first: nested objects are indented.
-var documentBreak = []byte("\n{")
-
-// prefixedSize returns the size of the first message with its length, or 0 if it is not all there.
-func prefixedSize(data []byte) int {
-	if len(data) < prefixBytes || int64(binary.BigEndian.Uint32(data)) > int64(len(data)-prefixBytes) {
-		return 0
-	}
-	return prefixBytes + int(binary.BigEndian.Uint32(data))
+	return append(make([]byte, 0, size), data...)
 }

@@ -52,7 +52,8 @@ func Each[T any](files []*File, progress func(bytes int), work func(*Block) T, c
 			err = collect(j.block, result)
 			stopped.Store(err != nil)
 		}
-		j.block.release()
+		release(j.block.Data)
+		j.block.Data = nil
 	}
 	running.Wait()
 	if err != nil {

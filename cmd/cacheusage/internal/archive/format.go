@@ -3,26 +3,10 @@ package archive
 import (
 	"bufio"
 	"bytes"
-	"errors"
 	"io"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
-)
-
-// Framing is how a file keeps its messages apart.
-type Framing uint8
-
-// The framings.
-const (
-	Unknown   Framing = iota
-	Lines             // JSON, one message a line
-	Documents         // JSON, each message on several lines
-	Prefixed          // a four-byte length before each message, which may be compressed on its own
-	Whole             // the file is one message: protobuf, or a JSON list
 )
 
 // Compression is that of a whole file.
@@ -41,7 +25,7 @@ type Format struct {
 	Compression Compression
 }
 
-// MaxMessageBytes is the size of the largest line, document or batch that is read.
+// MaxMessageBytes is the size of the largest line, document or batch that is read, with its line end or its length.
 const MaxMessageBytes = 256 << 20
 
 const peekBytes = 4096
@@ -49,9 +33,6 @@ const peekBytes = 4096
 var (
 	zstdMagic = []byte{0x28, 0xB5, 0x2F, 0xFD}
 	gzipMagic = []byte{0x1F, 0x8B}
-	utf8BOM   = []byte{0xEF, 0xBB, 0xBF}
-
-	errUTF16 = errors.New("the file is UTF-16: save it as UTF-8")
 )
 
 // decompress returns a file's content, and a function that frees what that took.
@@ -87,30 +68,3 @@ func (f Format) Compress(out io.Writer) (io.WriteCloser, error) {
 type unclosed struct{ io.Writer }
 
 func (unclosed) Close() error { return nil }
-
-// framingOf tells the framing from the start of a file's content.
-func framingOf(name string, head []byte) (Framing, error) {
-	// No text starts with a byte this low. What follows the length is protobuf, JSON or zstd.
-	if len(head) > prefixBytes && head[0] <= 8 && slices.Contains([]byte{0x0A, '{', zstdMagic[0]}, head[prefixBytes]) {
-		return Prefixed, nil
-	}
-	// Protobuf starts with the byte of a newline. The tag of its second field is in no text.
-	if bytes.HasPrefix(head, []byte{0x0A}) && bytes.Contains(head, []byte{0x12}) {
-		return Whole, nil
-	}
-	if bytes.HasPrefix(head, []byte{0xFF, 0xFE}) || bytes.HasPrefix(head, []byte{0xFE, 0xFF}) {
-		return Unknown, errUTF16
-	}
-	text := bytes.TrimSpace(bytes.TrimPrefix(head, utf8BOM))
-	first, rest, _ := bytes.Cut(text, []byte("\n"))
-	first, rest = bytes.TrimSpace(first), bytes.TrimLeft(rest, "\r\n")
-	switch list, isList := bytes.CutPrefix(text, []byte("[")); {
-	case isList && bytes.HasPrefix(bytes.TrimSpace(list), []byte("{")):
-		return Whole, nil
-	case bytes.HasPrefix(first, []byte("{")) && !bytes.HasSuffix(first, []byte("}")) && len(rest) > 0 && rest[0] != '{':
-		return Documents, nil
-	case len(text) == 0, text[0] == '{', bytes.Contains(text, []byte("\n{\"")), strings.HasSuffix(filepath.Ext(name), "jsonl"):
-		return Lines, nil
-	}
-	return Unknown, nil
-}

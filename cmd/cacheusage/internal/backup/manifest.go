@@ -50,6 +50,9 @@ func readManifest(folder string) (*manifest, error) {
 	if err == nil {
 		err = json.Unmarshal(text, &list)
 	}
+	if err == nil && list.Version < 1 {
+		err = errors.New(manifestName + " has no version")
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a finished backup, so no file was replaced on its account: %w", folder, err)
 	}

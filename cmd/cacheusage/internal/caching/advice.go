@@ -46,11 +46,11 @@ const (
 type simulation struct {
 	uses    []use
 	sharing []sharing
-	roots   []*shared // of each use, the longest shared prefix that it is known or taken to start with
+	roots   []*sharedPrefix // of each use, the longest shared prefix that it is known or taken to start with
 }
 
 func (m *Model) advise() []Advice {
-	s := simulation{m.uses, m.findSharing(), make([]*shared, len(m.uses))}
+	s := simulation{m.uses, m.findSharing(), make([]*sharedPrefix, len(m.uses))}
 	for i := range int32(len(m.uses)) {
 		if m.uses[i].kind.lane != nil {
 			s.step(i)
@@ -82,22 +82,19 @@ func (s *simulation) step(i int32) {
 	if u.write > 0 {
 		l.long, l.assumed = u.long == u.write, u.assumed
 	}
-	ttl := u.kind.ttls[0]
-	if l.long {
-		ttl = u.kind.ttls[1]
-	}
+	ttl := u.kind.ttl(l.long)
 	var f finding
 	if u.previous == none {
-		f = s.open(i, ttl)
+		f = s.openConversation(i, ttl)
 	} else {
-		f = s.extend(i, ttl)
+		f = s.continueConversation(i, ttl)
 	}
 	// What the call did read proves as much for the longer TTL, and caps the shorter.
-	f.read = [2]uint32{min(f.read[0], u.read), max(f.read[1], u.read)}
+	f.read = [2]uint32{min(f.read[short], u.read), max(f.read[long], u.read)}
 	if l.long {
-		f = finding{read: [2]uint32{f.read[0], u.read}}
+		f = finding{read: [2]uint32{f.read[short], u.read}}
 	} else if !l.assumed {
-		f.read[0] = u.read
+		f.read[short] = u.read
 	}
 	if cache.recent = append(cache.recent, i); len(cache.recent) == 2*maxRecent {
 		cache.recent = append(cache.recent[:0], cache.recent[maxRecent:]...)
@@ -107,8 +104,8 @@ func (s *simulation) step(i int32) {
 	}
 }
 
-// extend replays a call that follows another of its conversation.
-func (s *simulation) extend(i int32, ttl int64) (f finding) {
+// continueConversation replays a call that follows another of its conversation.
+func (s *simulation) continueConversation(i int32, ttl int64) (f finding) {
 	u := &s.uses[i]
 	before, l, root := &s.uses[u.previous], u.kind.lane, s.roots[u.previous]
 	idle, whole := u.start-before.start, u.read >= before.prefix()
@@ -128,14 +125,14 @@ func (s *simulation) extend(i int32, ttl int64) (f finding) {
 	case u.prefix() < before.prefix(): // it was cut or summarized
 	case idle <= ttl:
 		l.inTime, l.kept = l.inTime+float64(before.prefix()), l.kept+float64(min(u.read, before.prefix()))
-	case idle <= u.kind.ttls[1]:
+	case idle <= u.kind.ttls[long]:
 		f.regained = before.prefix()
 	}
 	return f
 }
 
-// open replays a call that follows no other, as far as is known.
-func (s *simulation) open(i int32, ttl int64) (f finding) {
+// openConversation replays a call that follows no other, as far as is known.
+func (s *simulation) openConversation(i int32, ttl int64) (f finding) {
 	u := &s.uses[i]
 	cache := &s.sharing[u.kind.cache]
 	root := cache.byLength[u.read]
@@ -150,7 +147,7 @@ func (s *simulation) open(i int32, ttl int64) (f finding) {
 		root = cache.supposePrefix(u)
 	}
 	if s.roots[i], f.read = root, root.use(u.start, u.kind.ttls); unseen {
-		f.read[0] = u.read // calls that are not in the data keep it cached
+		f.read[short] = u.read // calls that are not in the data keep it cached
 	}
 	if u.write == 0 {
 		return f
@@ -159,19 +156,19 @@ func (s *simulation) open(i int32, ttl int64) (f finding) {
 	for _, j := range slices.Backward(cache.recent) {
 		other := &s.uses[j]
 		idle, length := u.start-other.start, other.prefix()
-		if idle > u.kind.ttls[1] {
+		if idle > u.kind.ttls[long] {
 			seenAll = true
 			break
 		} else if idle <= ttl {
 			continue
 		}
 		if length == u.prefix() && other.previous == none && u.read == other.read { // one fixed prompt is written each time
-			f.read[1] = length
+			f.read[long] = length
 		}
 		if root == nil && cache.chances < minChances {
 			f.ifShared = max(f.ifShared, min(length, u.prefix()))
 		}
-		if !u.named && !other.named {
+		if !u.inConversation && !other.inConversation {
 			f.resumed.addPair(s.ifResumed(i, j), s.ifResumed(j, i))
 		}
 	}
@@ -194,7 +191,7 @@ func (s *simulation) ifResumed(call, of int32) float64 {
 	}
 	if length := before.prefix(); u.previous == none && !before.extended && read < length && length < u.prefix() &&
 		least <= u.prefix()-length && u.prefix()-length <= most {
-		return float64(length-read) * (u.kind.longer - u.kind.read)
+		return float64(length-read) * (u.kind.longWrite - u.kind.read)
 	}
 	return 0
 }
@@ -205,9 +202,9 @@ func (l *lane) add(u *use, f *finding) {
 	cost := func(read uint32, writeRate float64) float64 {
 		return rest + float64(read)*k.read + float64(u.prefix()-read)*writeRate
 	}
-	with1h := cost(f.read[1], k.longer)
-	saving := func(read uint32) float64 { return with1h - cost(max(read, f.read[1]), k.longer) }
-	l.Calls, l.Actual, l.With5m, l.With1h = l.Calls+1, l.Actual+u.total, l.With5m+cost(f.read[0], k.short), l.With1h+with1h
+	with1h := cost(f.read[long], k.longWrite)
+	saving := func(read uint32) float64 { return with1h - cost(max(read, f.read[long]), k.longWrite) }
+	l.Calls, l.Actual, l.With5m, l.With1h = l.Calls+1, l.Actual+u.total, l.With5m+cost(f.read[short], k.shortWrite), l.With1h+with1h
 	l.regained, l.ifShared = l.regained+saving(f.regained), l.ifShared+saving(f.ifShared)
 	l.resumed.addCall(&f.resumed)
 }

@@ -24,19 +24,20 @@ type Model struct {
 
 // use is one call's use of the cache.
 type use struct {
-	start       int64
-	thread      once.Key
-	kind        *kindInfo
-	read, write uint32
-	long        uint32  // the writes at the longer TTL
-	settled     uint32  // of its writes, those that were read back or written again
-	rewritten   uint32  // of its writes, those that had been written before
-	total       float64 // its cost
-	previous    int32   // the use whose prompt it extends, or none
-	covered     bool    // it is in the report's range
-	named       bool    // its thread is a conversation, and not just a trace
-	assumed     bool    // the TTL of its writes is not known
-	extended    bool    // a later use extends its prompt
+	start          int64
+	thread         once.Key
+	kind           *kindInfo
+	read, write    uint32
+	long           uint32  // the writes at the longer TTL
+	used           uint32  // of its writes, those that were read back or written again
+	rewritten      uint32  // of its writes, those that had been written before
+	total          float64 // its cost
+	previous       int32   // the use whose prompt it extends, or none
+	covered        bool    // it is in the report's range
+	inConversation bool    // its thread is a conversation, and not just a trace
+	assumed        bool    // the TTL of its writes is not known
+	cause          cause   // of its rewritten tokens
+	extended       bool    // a later use extends its prompt
 }
 
 const none = -1
@@ -55,11 +56,21 @@ type laneKey struct {
 
 // kindInfo is what the calls of one kind share. Rates are in dollars a token.
 type kindInfo struct {
-	cache                         cacheID
-	service                       once.Key
-	lane                          *lane // if the TTL is a choice between 5m and 1h
-	uncached, read, short, longer float64
-	ttls                          [2]int64 // the shorter and the longer, in nanoseconds
+	cache                                 cacheID
+	service                               once.Key
+	lane                                  *lane // if the TTL is a choice between 5m and 1h
+	uncached, read, shortWrite, longWrite float64
+	ttls                                  [2]int64 // in nanoseconds
+}
+
+// These index what there is one of for each TTL.
+const short, long = 0, 1
+
+func (k *kindInfo) ttl(isLong bool) int64 {
+	if isLong {
+		return k.ttls[long]
+	}
+	return k.ttls[short]
 }
 
 // cacheKey names one cache.
@@ -93,7 +104,7 @@ func (m *Model) Add(call *history.Call, covered bool) {
 		m.uses = append(m.uses, use{
 			start: call.Call.Start, thread: call.Thread, kind: kind, read: uint32(t.Reads()), write: uint32(t.Writes()),
 			long: uint32(t[usage.CacheWrite1h] + t[usage.CacheWrite12h]), total: call.Cost.Total, covered: covered,
-			previous: none, named: call.Conversation != "", assumed: !call.Cost.Split.IsEvidence(),
+			previous: none, inConversation: call.Conversation != "", assumed: !call.Cost.Split.IsEvidence(),
 		})
 	}
 }
@@ -109,14 +120,14 @@ func (m *Model) newKindInfo(key laneKey, call *history.Call) *kindInfo {
 	k.uncached, _ = rate(usage.Uncached)
 	k.read, _ = rate(usage.CacheRead)
 	var has bool
-	if k.short, has = rate(usage.CacheWrite5m); has {
-		if k.longer, has = rate(usage.CacheWrite1h); has {
+	if k.shortWrite, has = rate(usage.CacheWrite5m); has {
+		if k.longWrite, has = rate(usage.CacheWrite1h); has {
 			k.lane = cmp.Or(m.lanes[key], &lane{Advice: Advice{Service: key.service, Lane: call.Lane()}})
 			m.lanes[key] = k.lane
 		}
 		k.ttls = [2]int64{int64(5 * time.Minute), int64(time.Hour)}
-	} else if k.short, has = rate(usage.CacheWrite30m); has {
-		k.longer, _ = rate(usage.CacheWrite12h)
+	} else if k.shortWrite, has = rate(usage.CacheWrite30m); has {
+		k.longWrite, _ = rate(usage.CacheWrite12h)
 		k.ttls = [2]int64{int64(30 * time.Minute), int64(12 * time.Hour)}
 	} else {
 		return nil
@@ -133,8 +144,8 @@ func (m *Model) Analyze(now time.Time) (Waste, []Advice) {
 		}
 		return cmp.Or(cmp.Compare(a.read, b.read), cmp.Compare(a.write, b.write), cmp.Compare(a.thread, b.thread))
 	})
-	waste := m.waste(now.UnixNano())
-	return waste, m.advise()
+	m.replay()
+	return m.waste(now.UnixNano()), m.advise()
 }
 
 // writeRate is the mean rate of the call's writes.
@@ -142,20 +153,15 @@ func (u *use) writeRate() float64 {
 	if u.write == 0 {
 		return 0
 	}
-	return (float64(u.write-u.long)*u.kind.short + float64(u.long)*u.kind.longer) / float64(u.write)
+	return (float64(u.write-u.long)*u.kind.shortWrite + float64(u.long)*u.kind.longWrite) / float64(u.write)
 }
 
 // ttl is that of the end of what the call wrote, where the shorter TTL always stands.
-func (u *use) ttl() int64 {
-	if u.long == u.write {
-		return u.kind.ttls[1]
-	}
-	return u.kind.ttls[0]
-}
+func (u *use) ttl() int64 { return u.kind.ttl(u.long == u.write) }
 
-// settle notes that a later call had a use for the prompt up to this length.
-func (u *use) settle(length uint32) {
+// markUsed notes that a later call had a use for the prompt up to this length.
+func (u *use) markUsed(length uint32) {
 	if u != nil && length > u.read {
-		u.settled = max(u.settled, min(length-u.read, u.write))
+		u.used = max(u.used, min(length-u.read, u.write))
 	}
 }

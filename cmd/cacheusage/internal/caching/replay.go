@@ -2,17 +2,11 @@ package caching
 
 import "github.com/cacheusage/cacheusage/internal/once"
 
-// entry is a cached prefix. The zero value is none.
-type entry struct {
+// cachedPrefix is the start of a prompt that a provider holds.
+type cachedPrefix struct {
 	writer   int32 // 1 + the index of the use that wrote it, or 0 if that was not seen
 	long     bool  // it has the longer TTL
 	lastUsed int64
-}
-
-// visit is what one call found.
-type visit struct {
-	*use
-	cause cause // of its rewritten tokens
 }
 
 // cause is why a prefix was written again.
@@ -32,34 +26,35 @@ type prefixKey struct {
 
 // position is a thread's last call, and the prefix that it left.
 type position struct {
-	last  int32
-	entry *entry
+	last   int32
+	prefix *cachedPrefix
 }
 
-// caches is the state of the providers' caches, as far as the calls so far show it.
-type caches struct {
+// cacheState is that of the providers' caches, as far as the calls so far show it.
+type cacheState struct {
 	uses     []use
-	prefixes map[prefixKey]*entry
+	prefixes map[prefixKey]*cachedPrefix
 	threads  map[once.Key]position
 	// firsts holds the first call of each call's chain of prompts, and lasts the latest call of each first's.
 	firsts, lasts []int32
-	lastCold      map[cacheID]*entry // the last prefix written from nothing
+	lastCold      map[cacheID]*cachedPrefix // the last prefix written from nothing
 }
 
 // replay goes through the calls in the order of time, and links each to the one whose prompt it extends.
-func (m *Model) replay(see func(*visit)) {
-	c := caches{m.uses, map[prefixKey]*entry{}, map[once.Key]position{}, make([]int32, len(m.uses)), make([]int32, len(m.uses)), map[cacheID]*entry{}}
-	var v visit
+func (m *Model) replay() {
+	c := cacheState{
+		uses: m.uses, prefixes: map[prefixKey]*cachedPrefix{}, threads: map[once.Key]position{},
+		firsts: make([]int32, len(m.uses)), lasts: make([]int32, len(m.uses)), lastCold: map[cacheID]*cachedPrefix{},
+	}
 	for i := range int32(len(m.uses)) {
 		u := &m.uses[i]
 		thread := u.thread + u.kind.service
 		previous := c.threads[thread]
-		v = visit{use: u}
 		c.link(i, previous)
 		left := c.read(u, previous)
 		if u.write > 0 {
-			c.findRewrite(&v, previous)
-			left = &entry{writer: i + 1, lastUsed: u.start, long: u.long == u.write}
+			c.findRewrite(u, previous)
+			left = &cachedPrefix{writer: i + 1, lastUsed: u.start, long: u.long == u.write}
 			if c.prefixes[prefixKey{u.kind.cache, u.prefix()}] = left; u.read == 0 {
 				c.lastCold[u.kind.cache] = left
 			}
@@ -67,20 +62,19 @@ func (m *Model) replay(see func(*visit)) {
 		if u.thread != 0 {
 			c.threads[thread] = position{i, left}
 		}
-		see(&v)
 	}
 }
 
 // lastOf returns a thread's last call, or nil.
-func (c *caches) lastOf(p position) *use {
-	if p.entry == nil {
+func (c *cacheState) lastOf(p position) *use {
+	if p.prefix == nil {
 		return nil
 	}
 	return &c.uses[p.last]
 }
 
 // writerOf returns the call that wrote a prefix, or nil.
-func (c *caches) writerOf(e *entry) *use {
+func (c *cacheState) writerOf(e *cachedPrefix) *use {
 	if e == nil || e.writer == 0 {
 		return nil
 	}
@@ -89,19 +83,19 @@ func (c *caches) writerOf(e *entry) *use {
 
 // link finds the call whose prompt this one extends. That is the last of its thread, unless it read
 // exactly what another call left: a conversation may span traces, and a trace may hold several prompts.
-func (c *caches) link(i int32, previous position) {
+func (c *cacheState) link(i int32, previous position) {
 	u, last := &c.uses[i], c.lastOf(previous)
 	if last != nil && last.kind.cache == u.kind.cache {
 		u.previous = previous.last
 	}
 	if u.read > 0 && u.write > 0 && (u.previous == none || last.prefix() != u.read) {
 		source := c.prefixes[prefixKey{u.kind.cache, u.read}]
-		if writer := c.writerOf(source); writer != nil && writer.prefix() == u.read && (!u.named || writer.thread == u.thread) {
+		if writer := c.writerOf(source); writer != nil && writer.prefix() == u.read && (!u.inConversation || writer.thread == u.thread) {
 			latest := source.writer - 1
 			if writer.extended { // the call edited or dropped the turns since
 				latest = c.lasts[c.firsts[latest]]
 			}
-			if u.start-c.uses[latest].start <= u.kind.ttls[1] {
+			if u.start-c.uses[latest].start <= u.kind.ttls[long] {
 				u.previous = latest
 			}
 		}
@@ -113,54 +107,50 @@ func (c *caches) link(i int32, previous position) {
 }
 
 // read returns what the call read: its thread's last prefix, another of that length, or the start of a longer one.
-func (c *caches) read(u *use, previous position) *entry {
+func (c *cacheState) read(u *use, previous position) *cachedPrefix {
 	if u.read == 0 {
 		return nil
 	}
 	key, last := prefixKey{u.kind.cache, u.read}, c.lastOf(previous)
 	own := last != nil && last.kind.cache == key.cache && last.prefix() >= u.read
-	source := previous.entry
+	source := previous.prefix
 	if !own || last.prefix() > u.read {
 		cold := c.lastCold[u.kind.cache]
 		switch source = c.prefixes[key]; {
 		case source != nil:
 		case own:
-			source = new(*previous.entry)
+			source = new(*previous.prefix)
 		case cold != nil && c.writerOf(cold).prefix() > u.read:
 			source = new(*cold)
 		default:
-			source = &entry{}
+			source = &cachedPrefix{}
 		}
 		c.prefixes[key] = source
 	}
 	source.lastUsed = u.start
-	c.writerOf(source).settle(u.read)
+	c.writerOf(source).markUsed(u.read)
 	return source
 }
 
 // findRewrite finds what the call wrote again: the rest of its thread's last prefix, or a known prefix of its length.
-func (c *caches) findRewrite(v *visit, previous position) {
-	lost, length, switched := previous.entry, v.prefix(), false
+func (c *cacheState) findRewrite(u *use, previous position) {
+	lost, length, switched := previous.prefix, u.prefix(), false
 	if last := c.lastOf(previous); last != nil {
-		length, switched = last.prefix(), last.kind.cache != v.kind.cache
+		length, switched = last.prefix(), last.kind.cache != u.kind.cache
 	} else {
-		lost = c.prefixes[prefixKey{v.kind.cache, length}]
+		lost = c.prefixes[prefixKey{u.kind.cache, length}]
 	}
-	if lost == nil || length <= v.read {
+	if lost == nil || length <= u.read {
 		return
 	}
-	v.rewritten = min(length-v.read, v.write)
-	c.writerOf(lost).settle(v.read + v.rewritten)
-	ttl := v.kind.ttls[0]
-	if lost.long {
-		ttl = v.kind.ttls[1]
-	}
+	u.rewritten = min(length-u.read, u.write)
+	c.writerOf(lost).markUsed(u.read + u.rewritten)
 	switch {
 	case switched:
-		v.cause = modelSwitch
-	case v.start-lost.lastUsed > ttl:
-		v.cause = expired
+		u.cause = modelSwitch
+	case u.start-lost.lastUsed > u.kind.ttl(lost.long):
+		u.cause = expired
 	default:
-		v.cause = changedPrefix
+		u.cause = changedPrefix
 	}
 }

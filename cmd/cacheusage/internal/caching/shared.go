@@ -8,23 +8,23 @@ import (
 	"github.com/cacheusage/cacheusage/internal/once"
 )
 
-// shared is a prefix that several conversations start with, such as a system prompt.
-type shared struct {
+// sharedPrefix is a prefix that several conversations start with, such as a system prompt.
+type sharedPrefix struct {
 	length   uint32
-	parent   *shared // a shorter one that it starts with
-	readers  int     // how often a call read it and nothing more
+	parent   *sharedPrefix // a shorter one that it starts with
+	readers  int           // how often a call read it and nothing more
 	thread   once.Key
 	proven   bool // more than one thread's own history explains those reads
 	lastUsed int64
 }
 
-// extent is the range of some sizes.
-type extent struct {
+// sizeRange is the range of some sizes.
+type sizeRange struct {
 	least, most uint32
 	count       int
 }
 
-func (e *extent) add(size uint32) {
+func (e *sizeRange) add(size uint32) {
 	if e.count++; e.count == 1 {
 		e.least = size
 	}
@@ -32,7 +32,7 @@ func (e *extent) add(size uint32) {
 }
 
 // likely returns the range in which another size can be expected. It is wider the fewer were seen.
-func (e *extent) likely() (least, most uint32) {
+func (e *sizeRange) likely() (least, most uint32) {
 	if e.count == 0 {
 		return 1, 0
 	}
@@ -42,10 +42,10 @@ func (e *extent) likely() (least, most uint32) {
 
 // sharing is what the calls of one cache show of the prefixes that they have in common.
 type sharing struct {
-	byLength map[uint32]*shared
-	sorted   []*shared
-	opening  extent // what a conversation's first call adds to a shared prefix
-	growth   extent // what a later call adds to the one before
+	byLength map[uint32]*sharedPrefix
+	sorted   []*sharedPrefix
+	opening  sizeRange // what a conversation's first call adds to a shared prefix
+	growth   sizeRange // what a later call adds to the one before
 	// chances counts the conversations that began while another's prompt was cached, and so show whether they share it.
 	chances  int
 	lastUsed int64
@@ -77,7 +77,7 @@ func (m *Model) findSharing() []sharing {
 				delete(s.byLength, length) // one conversation edited its history there
 			}
 		}
-		slices.SortFunc(s.sorted, func(a, b *shared) int { return cmp.Compare(a.length, b.length) })
+		slices.SortFunc(s.sorted, func(a, b *sharedPrefix) int { return cmp.Compare(a.length, b.length) })
 	}
 	return all
 }
@@ -86,9 +86,9 @@ func (s *sharing) addRead(u *use) {
 	prefix := s.byLength[u.read]
 	if prefix == nil {
 		if s.byLength == nil {
-			s.byLength = map[uint32]*shared{}
+			s.byLength = map[uint32]*sharedPrefix{}
 		}
-		prefix = &shared{length: u.read, thread: u.thread}
+		prefix = &sharedPrefix{length: u.read, thread: u.thread}
 		s.byLength[u.read] = prefix
 	}
 	prefix.readers, prefix.proven = prefix.readers+1, prefix.proven || u.previous == none || u.thread != prefix.thread
@@ -103,7 +103,7 @@ const maxCandidates = 64
 // guessPrefix returns the shared prefix that a conversation's first call wrote again, or nil. It must
 // have expired, or the call would have read it, and leave a rest as long as other first calls add.
 // Where several fit, they are picked in proportion to their use.
-func (s *sharing) guessPrefix(u *use, ttl int64) (picked *shared) {
+func (s *sharing) guessPrefix(u *use, ttl int64) (picked *sharedPrefix) {
 	least, most := s.opening.likely()
 	if least > u.prefix() {
 		return nil
@@ -125,19 +125,19 @@ func (s *sharing) guessPrefix(u *use, ttl int64) (picked *shared) {
 
 // supposePrefix adds the shared prefix of a first call that fits none, or returns nil. Where first calls
 // add little to a shared prefix, a long one has a prefix that is only too rare to have been read.
-func (s *sharing) supposePrefix(u *use) *shared {
+func (s *sharing) supposePrefix(u *use) *sharedPrefix {
 	const minOpenings, timesLonger, maxPrefixes = 3, 10, 1024
 	if _, most := s.opening.likely(); s.opening.count < minOpenings || u.prefix()/timesLonger < most || len(s.sorted) >= maxPrefixes {
 		return nil
 	}
-	p := &shared{length: u.prefix() - (s.opening.least+s.opening.most)/2, readers: 1}
+	p := &sharedPrefix{length: u.prefix() - (s.opening.least+s.opening.most)/2, readers: 1}
 	s.sorted = slices.Insert(s.sorted, s.indexOf(p.length), p)
 	return p
 }
 
 // indexOf returns the place in sorted of the first prefix that has at least this length.
 func (s *sharing) indexOf(length uint32) int {
-	at, _ := slices.BinarySearchFunc(s.sorted, length, func(p *shared, length uint32) int { return cmp.Compare(p.length, length) })
+	at, _ := slices.BinarySearchFunc(s.sorted, length, func(p *sharedPrefix, length uint32) int { return cmp.Compare(p.length, length) })
 	return at
 }
 
@@ -145,7 +145,7 @@ func (s *sharing) indexOf(length uint32) int {
 const maxNesting = 4
 
 // use returns how much of a shared prefix is cached under each TTL at this time, and renews it.
-func (p *shared) use(now int64, ttls [2]int64) (cached [2]uint32) {
+func (p *sharedPrefix) use(now int64, ttls [2]int64) (cached [2]uint32) {
 	for depth := 0; p != nil && depth < maxNesting; p, depth = p.parent, depth+1 {
 		for i, ttl := range ttls {
 			if p.lastUsed != 0 && now-p.lastUsed <= ttl {

@@ -31,15 +31,15 @@ type Waste struct {
 func (m *Model) waste(now int64) Waste {
 	waste := Waste{Method: Method}
 	rewrites := [...]*Loss{expired: &waste.Expired, changedPrefix: &waste.ChangedPrefix, modelSwitch: &waste.ModelSwitch}
-	m.replay(func(v *visit) {
-		if v.covered {
-			rewrites[v.cause].add(v.rewritten, v.writeRate()-v.kind.read)
-		}
-	})
 	for i := range m.uses {
+		u := &m.uses[i]
+		if !u.covered {
+			continue
+		}
+		rewrites[u.cause].add(u.rewritten, u.writeRate()-u.kind.read)
 		// A write that has not expired yet may still be read.
-		if u := &m.uses[i]; u.covered && u.start+u.ttl() < now {
-			waste.NeverRead.add(u.write-max(u.settled, u.rewritten), u.writeRate()-u.kind.uncached)
+		if u.start+u.ttl() < now {
+			waste.NeverRead.add(u.write-max(u.used, u.rewritten), u.writeRate()-u.kind.uncached)
 		}
 	}
 	waste.Total = waste.NeverRead.Cost + waste.Expired.Cost + waste.ChangedPrefix.Cost + waste.ModelSwitch.Cost

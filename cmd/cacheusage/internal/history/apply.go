@@ -33,7 +33,7 @@ func (h *History) Changes() ([]backup.Change, error) {
 	return changes, nil
 }
 
-var errMoved = errors.New("the file has changed since it was read")
+var errFileChanged = errors.New("the file has changed since it was read")
 
 // rewritten holds empty buffers for the new content of blocks.
 var rewritten = sync.Pool{New: func() any { return new([]byte) }}
@@ -98,7 +98,7 @@ func (h *History) appendMessage(out []byte, file uint32, message archive.Message
 		first += count
 	}
 	if first != end {
-		return nil, errMoved
+		return nil, errFileChanged
 	}
 	return out, nil
 }
@@ -118,11 +118,11 @@ func (h *History) rewriteContent(content *archive.Content, first, end int) (coun
 		}
 	}
 	if readMessage(batch, content); first+len(batch.Items) > end {
-		return 0, errMoved
+		return 0, errFileChanged
 	}
 	for i := range batch.Items {
 		if h.entries.at(first + i).changed {
-			speaker, _ := h.final(first+i, &batch.Items[i])
+			speaker, _ := h.shouldHold(first+i, &batch.Items[i])
 			batch.Marks[i].Merged = speaker.merged
 			batch.Write(i)
 		}

@@ -24,7 +24,7 @@ type writes struct {
 // canBeShared reports whether the record is a duplicate with a split that the calls below it can take.
 func (w writes) canBeShared() bool { return !w.counted && w.split.IsEvidence() }
 
-func hasOpenSplit(r *pricing.Result) bool {
+func isSplitAssumed(r *pricing.Result) bool {
 	t := &r.Cost.Tokens
 	return r.Cost.Split == usage.Assumed && len(r.Call.Parts) == 0 && t[usage.CacheWrite5m]+t[usage.CacheWrite1h] == t.Writes() && t.Writes() <= math.MaxUint32
 }
@@ -34,7 +34,7 @@ func (s *settler) writesOf(r int32) writes {
 		return writes{counted: s.entryOf(r).counts()}
 	}
 	// Most calls are like this, and need not be unpacked.
-	if e := s.entryOf(r); e.openSplit && e.counts() && !e.kept && !e.merged {
+	if e := s.entryOf(r); e.splitAssumed && e.counts() && !e.kept && !e.merged {
 		return writes{total: int64(s.records[r].Counts.Write), split: usage.Assumed, counted: true, open: true}
 	}
 	result := &s.result
@@ -55,7 +55,7 @@ func (s *settler) setSplit(r int32, long int64) {
 	call.Tokens.SetWrites(&usage.Tokens{usage.CacheWrite5m: call.Tokens.Writes() - long, usage.CacheWrite1h: long})
 	call.Split = usage.Apportioned
 	s.pricer.Reprice(result)
-	s.entryOf(r).result, s.entryOf(r).openSplit = s.store.put(result), false
+	s.entryOf(r).result, s.entryOf(r).splitAssumed = s.store.put(result), false
 }
 
 // share is one call under a roll-up.

@@ -22,13 +22,13 @@ type blockReader struct {
 	options *Options
 	keys    *keySet
 
-	records []record
-	spans   []labeledSpan
-	gaps    []labeledGap
-	totaled []totaled
-	bytes   []byte // their packed results and labels
-	damage  []archive.Damage
-	strays  []int // the lines of JSON that is not OTLP, which is damage only among OTLP
+	records      []record
+	spans        []labeledSpan
+	gaps         []labeledGap
+	subtreeRoots []subtreeRoot
+	bytes        []byte // their packed results and labels
+	damage       []archive.Damage
+	strays       []int // the lines of JSON that is not OTLP, which is damage only among OTLP
 	// known is set if it has messages that are read, and exported if some cannot be written back.
 	known, exported bool
 
@@ -92,7 +92,7 @@ func (h *History) readBlock(block *archive.Block) *blockReader {
 	b, _ := blockReaders.Get().(*blockReader)
 	*b = blockReader{
 		engine: h.engine, options: &h.options, keys: &h.keys, lines: b.lines,
-		records: b.records[:0], bytes: b.bytes[:0], spans: b.spans[:0], totaled: b.totaled[:0], strays: b.strays[:0],
+		records: b.records[:0], bytes: b.bytes[:0], spans: b.spans[:0], subtreeRoots: b.subtreeRoots[:0], strays: b.strays[:0],
 	}
 	otlp := false
 	for message := range block.Messages() {
@@ -164,7 +164,7 @@ func (b *blockReader) read(content *archive.Content) {
 func (b *blockReader) observe(s *engine.Source, reading *dialect.Reading, item int) {
 	b.keys.add(s, b.options.Attributes)
 	if s.WantsSubtree(reading.Kind) && !b.options.Report {
-		b.totaled = append(b.totaled, totaled{key: s.Key, line: uint32(b.line), stored: attrs.ReadSubtree(s.Attributes)})
+		b.subtreeRoots = append(b.subtreeRoots, subtreeRoot{key: s.Key, line: uint32(b.line), stored: attrs.ReadSubtree(s.Attributes)})
 	}
 	switch {
 	case item >= 0:
@@ -213,7 +213,7 @@ func (b *blockReader) addRecord(s *engine.Source, reading *dialect.Reading, item
 		}
 	}
 	rec.fact, rec.status, rec.kept = item.Record, once.StatusOf(&item.Cost), item.Is(once.Kept) && item.Is(once.WasPriced)
-	rec.openSplit = hasOpenSplit(&item.Result)
+	rec.splitAssumed = isSplitAssumed(&item.Result)
 	if rec.isCorrection = item.Correction != nil; rec.isCorrection {
 		rec.correction = &pricing.Result{Cost: item.Correction.Difference}
 	}

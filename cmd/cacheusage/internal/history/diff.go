@@ -79,13 +79,13 @@ type Diff struct {
 	Files       []string `json:"files"` // those that change
 }
 
-// final returns the entry that says what a record should hold, and what that is.
-func (h *History) final(i int, item *once.Item) (*entry, summary) {
+// shouldHold returns the entry that says what a record should hold, and what that is.
+func (h *History) shouldHold(i int, item *once.Item) (*entry, summary) {
 	e := h.entries.at(int(h.entries.at(i).speaker))
 	h.load(int(e.speaker), &item.Result)
 	item.Outcome = once.Outcome{Status: e.status, DuplicateNotes: e.notes, Counterpart: *h.counterparts.at(int(e.speaker))}
 	// A duplicate stays one, even if another delivery of it is priced.
-	if before := *h.befores.at(i); e.kept && !e.counts() || int(e.speaker) != i && before.status == usage.Duplicate && !before.isCorrection && e.counts() {
+	if before := *h.asStored.at(i); e.kept && !e.counts() || int(e.speaker) != i && before.status == usage.Duplicate && !before.isCorrection && e.counts() {
 		return e, before
 	}
 	return e, summarize(&item.Outcome, &item.Cost, h.engine.Config().Breakdown)
@@ -94,8 +94,8 @@ func (h *History) final(i int, item *once.Item) (*entry, summary) {
 // markChange notes whether a record does not hold what it should, and leaves that in the item.
 func (h *History) markChange(i int, item *once.Item) {
 	e := h.entries.at(i)
-	speaker, after := h.final(i, item)
-	if e.changed = after != *h.befores.at(i) && (!speaker.kept || speaker != e); e.changed {
+	speaker, after := h.shouldHold(i, item)
+	if e.changed = after != *h.asStored.at(i) && (!speaker.kept || speaker != e); e.changed {
 		h.changedLines[e.place] = true
 	}
 }
@@ -138,20 +138,20 @@ func (h *History) Diff() *Diff {
 	for i := range h.entries.len {
 		e := h.entries.at(i)
 		changed := e.changed || changedCopy[uint32(i)]
-		if int(e.speaker) != i || !changed && *h.befores.at(i) == (summary{status: usage.Duplicate}) {
+		if int(e.speaker) != i || !changed && *h.asStored.at(i) == (summary{status: usage.Duplicate}) {
 			continue
 		}
-		_, after := h.final(i, &item)
+		_, after := h.shouldHold(i, &item)
 		key := Group{Change: Unchanged, Model: item.Cost.Model}
 		if changed {
-			key.Change, key.Cause = classify(*h.befores.at(i), after)
+			key.Change, key.Cause = classify(*h.asStored.at(i), after)
 			d.Changed++
 		}
 		if groups[key] == nil {
 			groups[key] = new(key)
 		}
 		g := groups[key]
-		g.Records, g.Before, g.After = g.Records+1, g.Before+h.befores.at(i).total, g.After+after.total
+		g.Records, g.Before, g.After = g.Records+1, g.Before+h.asStored.at(i).total, g.After+after.total
 		d.count(e)
 	}
 	for _, g := range slices.SortedFunc(maps.Values(groups), compareGroups) {

@@ -57,9 +57,9 @@ type History struct {
 	others list[span]
 
 	// These are not kept for a report.
-	befores      list[summary]  // of each entry as it is stored
+	asStored     list[summary]  // of each entry
 	counterparts list[once.Key] // of each entry that is a duplicate
-	totaled      list[totaled]
+	subtreeRoots list[subtreeRoot]
 	subtrees     map[once.Key]once.Subtree // those that change
 	changedLines map[place]bool
 	traces       []Trace // in a part of a stream, these stand for the files
@@ -83,7 +83,7 @@ type entry struct {
 	kept         bool // what is stored on it stands
 	merged       bool // its call has facts from other copies
 	isCorrection bool
-	openSplit    bool // as it was read, all its writes had an assumed TTL of 5m or 1h
+	splitAssumed bool // as it was read, all its writes had an assumed TTL of 5m or 1h
 	changed      bool // it would be rewritten
 	// settledIfAlone is set if a decision would leave the entry as it is, unless it has a relative.
 	settledIfAlone bool

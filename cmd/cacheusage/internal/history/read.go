@@ -8,8 +8,7 @@ import (
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/transcript"
 )
 
-// ErrUnknownFormat is returned for a file that was named.
-var ErrUnknownFormat = errors.New("is not OTLP, an export of Tempo or Jaeger, or the history of Claude Code, Codex or Gemini CLI")
+var errUnknownFormat = errors.New("is not OTLP, an export of Tempo or Jaeger, or the history of Claude Code, Codex or Gemini CLI")
 
 // ErrNothingRead is returned in place of a history that would be empty for no better reason than its files' form.
 var ErrNothingRead = errors.New("nothing could be read")
@@ -70,7 +69,7 @@ func (h *History) keep(b *blockReader, file uint32) {
 		h.facts.add(&rec.fact, rec.start)
 		h.agentsIn[rec.signal] = h.agentsIn[rec.signal] || rec.codingAgent != 0
 		if !h.options.Report {
-			h.befores.add(rec.before)
+			h.asStored.add(rec.before)
 			h.counterparts.add(0)
 		}
 	}
@@ -82,9 +81,9 @@ func (h *History) keep(b *blockReader, file uint32) {
 		g.labels = labels(g.labelText)
 		h.gaps = append(h.gaps, g.gap)
 	}
-	for _, t := range b.totaled {
+	for _, t := range b.subtreeRoots {
 		t.file = file
-		h.totaled.add(t)
+		h.subtreeRoots.add(t)
 	}
 	if b.exported {
 		h.exports[file] = true
@@ -102,7 +101,7 @@ func (h *History) checkFiles(states map[*archive.File]*fileState) (err error) {
 			h.Damaged++
 			h.options.Damaged(file, 0, file.Broken)
 		case unknown && file.Named:
-			err = errors.Join(err, fmt.Errorf("%s %w", file.Name, ErrUnknownFormat))
+			err = errors.Join(err, fmt.Errorf("%s %w", file.Name, errUnknownFormat))
 		case unknown:
 			h.PassedOver = append(h.PassedOver, file.Name)
 		}
@@ -113,7 +112,7 @@ func (h *History) checkFiles(states map[*archive.File]*fileState) (err error) {
 	case h.Damaged > 0 && (!readable || h.options.Report && h.entries.len+h.others.len == 0):
 		return fmt.Errorf("%w, because of the damage that is named above", ErrNothingRead)
 	case !readable && len(h.PassedOver) > 0:
-		return fmt.Errorf("%w: %s %w", ErrNothingRead, h.PassedOver[0], ErrUnknownFormat)
+		return fmt.Errorf("%w: %s %w", ErrNothingRead, h.PassedOver[0], errUnknownFormat)
 	case !readable:
 		return fmt.Errorf("%w: there is no span, log record or transcript", ErrNothingRead)
 	}

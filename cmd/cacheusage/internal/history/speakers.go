@@ -58,5 +58,5 @@ func (h *History) speaksBetter(later, earlier int) bool {
 	if order := slices.Compare(merits(&a, &x.Cost), merits(&b, &y.Cost)); order != 0 || h.options.Report {
 		return order > 0
 	}
-	return h.befores.at(later).total > h.befores.at(earlier).total
+	return h.asStored.at(later).total > h.asStored.at(earlier).total
 }

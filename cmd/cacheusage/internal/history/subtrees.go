@@ -5,8 +5,8 @@ import (
 	"github.com/cacheusage/cacheusage/internal/pricing"
 )
 
-// totaled is a stored agent span or root span, which has the totals of the calls below it.
-type totaled struct {
+// subtreeRoot is a stored agent span or root span, which has the totals of the calls below it.
+type subtreeRoot struct {
 	key        once.Key
 	file, line uint32
 	stored     once.Subtree
@@ -20,9 +20,9 @@ type subtree struct {
 }
 
 func (h *History) newSubtrees() map[once.Key]*subtree {
-	totals := make(map[once.Key]*subtree, h.totaled.len)
-	for i := range h.totaled.len {
-		totals[h.totaled.at(i).key] = &subtree{}
+	totals := make(map[once.Key]*subtree, h.subtreeRoots.len)
+	for i := range h.subtreeRoots.len {
+		totals[h.subtreeRoots.at(i).key] = &subtree{}
 	}
 	return totals
 }
@@ -62,8 +62,8 @@ func (s *settler) addUpSubtrees(totals map[once.Key]*subtree) {
 // markSubtrees finds the totals that must be written.
 func (h *History) markSubtrees(totals map[once.Key]*subtree) {
 	h.subtrees = map[once.Key]once.Subtree{}
-	for i := range h.totaled.len {
-		span := h.totaled.at(i)
+	for i := range h.subtreeRoots.len {
+		span := h.subtreeRoots.at(i)
 		t := totals[span.key]
 		t.Cost = pricing.RoundAmount(t.Cost)
 		// Totals that have more calls than the files do are from a collector that saw the rest.
