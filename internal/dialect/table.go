@@ -40,6 +40,7 @@ type key struct {
 	// isProvidersName is set for a cache count under Anthropic's name, which suggests Anthropic's input count beside it.
 	isProvidersName bool
 	from            CodingAgent // for these emitters it stands as a listed key does
+	byWords         *key        // what such a key means from any other emitter, if anything
 	carrier         *carrier
 	next            *key // in the same slot
 }
@@ -72,11 +73,26 @@ func (s *sieve) passes(name string) bool { return name != "" && s[name[0]]>>(len
 // It is quicker than reading them.
 func (t *Table) MayMatter(attributes pcommon.Map) bool {
 	for name := range attributes.All() {
-		if t.counted.passes(name) || mayBeEmittersOwn(name) {
+		if t.counted.passes(name) && t.isCounted(name) || mayBeEmittersOwn(name) {
 			return true
 		}
 	}
 	return false
+}
+
+// isCounted checks a name that the sieve has let through, so that a key which only starts like
+// a listed one and has its length does not make every span of its kind be read.
+func (t *Table) isCounted(name string) bool {
+	for k := t.slots[slot(name)]; k != nil; k = k.next {
+		if k.isCounted() && k.name == name {
+			return true
+		}
+	}
+	return t.counted[name[0]] == math.MaxUint64
+}
+
+func (k *key) isCounted() bool {
+	return k.role >= roleCount && k.role != roleIgnored || k.role == roleKind || k.role == roleRequestModel || k.role == roleResponseModel
 }
 
 // slot is a hash that reads four bytes, several times quicker than a map for the many keys that miss.
@@ -128,7 +144,7 @@ func NewTable(user *Names) (*Table, error) {
 		}
 	}
 	for name, plain := range plainCountKeys {
-		add(key{role: roleCount, field: plain.field, standing: loose, from: plain.from}, name)
+		add(key{role: roleCount, field: plain.field, standing: loose, from: plain.from, byWords: countByWords(name, loose)}, name)
 	}
 	for role, names := range factKeys {
 		add(key{role: role}, names...)
@@ -146,7 +162,7 @@ func NewTable(user *Names) (*Table, error) {
 
 func (t *Table) add(k key, name string) {
 	t.size++
-	if t.known.add(name); k.role >= roleCount && k.role != roleIgnored || k.role == roleKind || k.role == roleRequestModel || k.role == roleResponseModel {
+	if t.known.add(name); k.isCounted() {
 		t.counted.add(name)
 	}
 	k.isProvidersName = name == "gen_ai.usage.cache_read_input_tokens" || name == "gen_ai.usage.cache_creation_input_tokens"

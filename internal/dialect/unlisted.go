@@ -40,10 +40,16 @@ func mayBeCount(name string, value pcommon.Value) bool {
 }
 
 // mayBeEmittersOwn reports whether a key may name a model, or hold usage, under an emitter's own prefix:
-// whether it ends in ".model" or "metrics". Six bytes of each are enough.
+// whether it ends in ".model", "metrics", "output" or "response". Six bytes of each are enough.
 func mayBeEmittersOwn(name string) bool {
-	n := len(name)
-	return n > len(".model") && (name[n-6:] == ".model" || name[n-6:] == "etrics")
+	if len(name) <= len(".model") {
+		return false
+	}
+	switch name[len(name)-6:] {
+	case ".model", "etrics", "output", "sponse":
+		return true
+	}
+	return false
 }
 
 // maxLearned bounds the names whose meaning a reader remembers. When they reach it, it starts again.
@@ -105,6 +111,9 @@ func keyByWords(name string) *key {
 	case last == "usage", last == "metrics", tail == "usage metadata", tail == "usage details":
 		return &key{role: roleCarrier, carrier: foundUsage}
 	case last == "response", last == "output", last == "outputs", tail == "response data", tail == "response metadata":
+		if slices.Contains(words, "llm") {
+			return &key{role: roleCarrier, carrier: foundModelsResponse}
+		}
 		return &key{role: roleCarrier, carrier: foundResponse}
 	}
 	if rest, under := strings.CutPrefix(name, "gen_ai.response."); under {
@@ -114,7 +123,7 @@ func keyByWords(name string) *key {
 		return countByWords(strings.Join(steps[i+1:], "."), named)
 	}
 	// The first step is the emitter's own name, unless it is a word of the count.
-	return cmp.Or(countByWords(name, loose), countByWords(strings.Join(steps[1:], "."), loose))
+	return cmp.Or(countByWords(name, loose), countByWords(strings.Join(steps[1:], "."), loose), countByWords(steps[len(steps)-1], nested))
 }
 
 // isNotOfOneCall reports whether a word shows that a key is about many calls, or about what a call may use.
@@ -136,6 +145,7 @@ const (
 	prefixed          // it is under a usage prefix
 	named             // it is under a name of the emitter's own that has "usage" in it
 	loose             // its words are those of a count, wherever it stands
+	nested            // only its last step has the words of a count
 )
 
 func countByWords(name string, s standing) *key {
@@ -146,7 +156,7 @@ func countByWords(name string, s standing) *key {
 		return &key{role: roleCount, field: merge.Reasoning, standing: s}
 	case m.Sense == merge.Counted && m.Field != merge.ToolPrompt:
 		return &key{role: roleCount, field: m.Field, standing: s}
-	case m.Sense == merge.Unknown && s != loose:
+	case m.Sense == merge.Unknown && s < loose:
 		return &key{role: roleUnknown, standing: s}
 	}
 	return nil
