@@ -72,3 +72,4 @@ include deploy/deploy.mk
 include examples/taps/taps.mk
 include e2e/backends/backends.mk
 include tools/prices/prices.mk
+include e2e/clickhouse/clickhouse.mk

@@ -1,6 +1,7 @@
 package clickhouse
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -54,7 +55,7 @@ func (db *Database) Restore(ctx context.Context, done func(Outcome)) error {
 		return err
 	}
 	// A reprice that was killed may have left a mutation running.
-	if err := b.await(ctx); err != nil {
+	if _, err := b.await(ctx); err != nil {
 		return err
 	}
 	if err := errors.Join(b.drop(ctx, planning), b.drop(ctx, applying)); err != nil {
@@ -85,7 +86,7 @@ func (b *Backup) createLookup(ctx context.Context, suffix string) error {
 }
 
 func (b *Backup) change(ctx context.Context, d direction, done func(Outcome)) error {
-	if err := b.await(ctx); err != nil {
+	if _, err := b.await(ctx); err != nil {
 		return err
 	}
 	partitions, err := b.partitions(ctx, "")
@@ -153,23 +154,26 @@ func (b *Backup) mutate(ctx context.Context, d direction, part partition) error 
 		return err
 	}
 	query = fmt.Sprintf("ALTER TABLE %s UPDATE %s IN PARTITION ID %s WHERE %s != ''", t.from, assignments, alter.text(part.id), patch)
-	if err := b.db.exec(ctx, query, alter); err != nil {
-		return err
+	// A server that is set to wait for mutations reports their failure here, and they must still be ended.
+	started := b.db.exec(ctx, query, alter)
+	failure, err := b.await(ctx)
+	if failure != "" {
+		return errors.Join(fmt.Errorf("the mutation failed: %s", failure), err)
 	}
-	return b.await(ctx)
+	return cmp.Or(started, err)
 }
 
 // await waits for the backup's mutations. One that fails is ended, since the server would try it for ever.
-func (b *Backup) await(ctx context.Context) error {
+func (b *Backup) await(ctx context.Context) (failure string, err error) {
 	var p params
 	ours := fmt.Sprintf("database = %s AND position(command, %s) > 0 AND NOT is_done", p.text(b.db.address.database), p.text(b.name))
 	for pause := 10 * time.Millisecond; ; pause = min(2*pause, time.Second) {
 		failures, err := column[string](ctx, b.db, "SELECT latest_fail_reason FROM system.mutations WHERE "+ours, p)
 		if err != nil || len(failures) == 0 {
-			return err
+			return "", err
 		}
 		if failure := strings.Join(failures, ""); failure != "" {
-			return errors.Join(fmt.Errorf("the mutation failed: %s", failure), b.db.exec(ctx, "KILL MUTATION WHERE "+ours, p))
+			return failure, b.db.exec(ctx, "KILL MUTATION WHERE "+ours, p)
 		}
 		time.Sleep(pause)
 	}

@@ -1,0 +1,67 @@
+-- One day of agent runs, as the collector stores them. A run has 20 spans: the agent, 4 calls that
+-- extend one cached prompt, 3 tools, and 12 HTTP and database spans. One call in 100 is delivered twice.
+INSERT INTO otel.otel_traces
+    (Timestamp, TraceId, SpanId, ParentSpanId, SpanName, SpanKind, ServiceName, ResourceAttributes, ScopeName, SpanAttributes, Duration, StatusCode)
+WITH
+    intDiv(number, 20) + {day:UInt64} * {runs:UInt64} AS run,
+    number % 20 AS place,
+    place BETWEEN 1 AND 4 AS isCall,
+    cityHash64(run) AS chance,
+    if(chance % 5 = 0, 'claude-haiku-4-5', 'claude-sonnet-5') AS model,
+    if(chance % 5 = 0, 1, 2) AS inputRate,
+    concat('service-', toString(intDiv(chance, 5) % 8)) AS service,
+    3000 + intDiv(chance, 40) % 20000 AS opening,
+    200 + intDiv(chance, 800000) % 2000 AS turn,
+    10 + cityHash64(run, place, 1) % 200 AS uncached,
+    if(place = 1, 0, opening + (place - 2) * turn) AS reads,
+    if(place = 1, opening, turn) AS writes,
+    50 + cityHash64(run, place, 2) % 900 AS output,
+    uncached * 100 + reads * 10 + writes * 125 + output * 500 AS hundredths,
+    (h -> toString(h * inputRate / 1e8)) AS dollars,
+    (p -> lower(hex(reinterpretAsFixedString(cityHash64(run, toUInt8(p)))))) AS spanID
+SELECT
+    addNanoseconds(toDateTime64('2026-12-01', 9, 'UTC'), intDiv(86400000000000, {runs:UInt64}) * run + place * 2000000000),
+    lower(hex(sipHash128(run))),
+    spanID(place),
+    multiIf(place = 0, '', place < 8, spanID(0), spanID(5 + place % 3)),
+    multiIf(place = 0, 'invoke_agent', isCall, concat('chat ', model), place < 8, 'execute_tool', place % 2 = 0, 'GET', 'SELECT'),
+    'Client',
+    service,
+    map('host.name', concat('host-', toString(chance % 7)), 'service.name', service, 'service.version', '1.4.2', 'team', concat('team-', toString(intDiv(chance, 5) % 4))),
+    if(place < 8, 'agents', 'instrumentation'),
+    multiIf(
+        place = 0, map('customer.id', concat('customer-', toString(cityHash64(chance) % 500)), 'gen_ai.agent.name', 'support', 'gen_ai.operation.name', 'invoke_agent'),
+        isCall, mapFilter((key, value) -> value != '0', map(
+            'anthropic.usage.cache_creation.ephemeral_5m_input_tokens', toString(writes),
+            'cache_usage.cost.cache_read', dollars(reads * 10),
+            'cache_usage.cost.cache_write_5m', dollars(writes * 125),
+            'cache_usage.cost.output', dollars(output * 500),
+            'cache_usage.cost.total', dollars(hundredths),
+            'cache_usage.cost.uncached', dollars(uncached * 100),
+            'cache_usage.model', model,
+            'cache_usage.price', 'catalog 2026-12-01',
+            'cache_usage.provider', 'anthropic',
+            'cache_usage.savings', dollars(reads * 90 - writes * 25),
+            'cache_usage.split', 'reported',
+            'cache_usage.status', 'priced',
+            'cache_usage.tokens.cache_read', toString(reads),
+            'cache_usage.tokens.cache_write_5m', toString(writes),
+            'cache_usage.tokens.output', toString(output),
+            'cache_usage.tokens.uncached', toString(uncached),
+            'gen_ai.operation.name', 'chat',
+            'gen_ai.provider.name', 'anthropic',
+            'gen_ai.request.max_tokens', '4096',
+            'gen_ai.request.model', model,
+            'gen_ai.response.id', concat('msg_', hex(cityHash64(run, place, 3))),
+            'gen_ai.usage.cache_read.input_tokens', toString(reads),
+            'gen_ai.usage.cache_write.input_tokens', toString(writes),
+            'gen_ai.usage.cost', dollars(hundredths),
+            'gen_ai.usage.input_tokens', toString(uncached + reads + writes),
+            'gen_ai.usage.output_tokens', toString(output))),
+        place < 8, map('gen_ai.operation.name', 'execute_tool', 'gen_ai.tool.name', 'search'),
+        place % 2 = 0, map('http.request.method', 'GET', 'http.response.status_code', '200', 'server.address', 'orders.internal', 'url.path', concat('/orders/', toString(chance % 100000))),
+        map('db.query.text', 'SELECT * FROM orders WHERE id = ?', 'db.system.name', 'postgresql', 'server.address', 'db.internal')),
+    if(place = 0, 40000000000, 1500000000),
+    'Unset'
+FROM numbers({runs:UInt64} * 20)
+ARRAY JOIN if(isCall AND cityHash64(run, place, 4) % 100 = 0, [1, 2], [1]) AS delivery
