@@ -36,8 +36,8 @@ func (h *History) speaks(entry int32) bool { return h.entries.at(int(entry)).spe
 // speaksBetter compares a delivery of a record with one that was read before it.
 func (h *History) speaksBetter(later, earlier int) bool {
 	var a, b once.Record
-	h.facts.get(later, &a)
-	h.facts.get(earlier, &b)
+	h.record(later, &a)
+	h.record(earlier, &b)
 	if x, y := h.entries.at(later), h.entries.at(earlier); x.signal == archive.Transcript && x.subagent != y.subagent {
 		return y.subagent // a sidechain replays its parent's answers
 	} else if x.signal == archive.Transcript && x.file == y.file {
@@ -58,5 +58,5 @@ func (h *History) speaksBetter(later, earlier int) bool {
 	if order := slices.Compare(merits(&a, &x.Cost), merits(&b, &y.Cost)); order != 0 || h.options.Report {
 		return order > 0
 	}
-	return h.befores.at(later).total > h.befores.at(earlier).total
+	return h.asStored.at(later).total > h.asStored.at(earlier).total
 }
