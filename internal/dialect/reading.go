@@ -10,11 +10,13 @@ import (
 	"github.com/cacheusage/cacheusage/internal/usage"
 )
 
-// Reading is all that one record says. Without usage or anything stored, it has only a Kind.
+// Reading is all that one record says. Without usage or anything stored, it has only a Kind and RanModel.
 type Reading struct {
 	Kind Kind
 	// HasUsage is set if the record itself states usage, which Call then gives.
 	HasUsage bool
+	// RanModel is set if it has none, although it says that a model or an agent ran in it and did not fail.
+	RanModel bool
 	// NeedsKnownModel is set if the usage is a call's only if the catalog has the model.
 	NeedsKnownModel bool
 	// Stored is what an earlier pass wrote, or nil.
@@ -58,7 +60,7 @@ func (r *Reading) Call(hints merge.Hints, listing *pricing.Listing, call *usage.
 		return // none of its tokens is billed, and it is no copy of the call that they were counted for
 	}
 	isClaude := strings.HasPrefix(hints.Model, "claude")
-	if r.hasProvidersInput && (hints.Provider == "anthropic" || hints.Provider == "aws.bedrock" || isClaude) || r.emitter.countsApart {
+	if r.hasProvidersInput && (hints.Provider == "anthropic" || hints.Provider == "aws.bedrock" || isClaude) || r.emitter.input == excludesCache {
 		hints.Emitter = merge.Excludes
 	}
 	hints.Reasoning, hints.OwnWords = r.emitter.reasoning, r.ownWords
@@ -68,11 +70,14 @@ func (r *Reading) Call(hints merge.Hints, listing *pricing.Listing, call *usage.
 	if call.TierReported = !r.tierRequested; r.tierRequested && call.Tier != "" {
 		call.Notes |= usage.TierAssumed
 	}
-	if !all.Has(merge.Output) && len(call.Parts)+len(all.Iterations) == 0 && isClaude {
+	if (!all.Has(merge.Output) || r.gaps.closingUsage) && len(call.Parts)+len(all.Iterations) == 0 && isClaude {
 		call.Notes |= usage.PartialStream
 	}
-	if r.gaps != (gaps{}) && r.cacheMayBeUnreported(&hints, isClaude, &call.Tokens) && listing.HasCacheRate(call.Time()) {
+	if (r.gaps.everyCount || r.gaps.writes) && r.cacheMayBeUnreported(&hints, isClaude, &call.Tokens) && listing.HasCacheRate(call.Time()) {
 		call.Notes |= usage.CacheUnreported
+	}
+	if r.gaps.thoughts && listing.Known() && thinksByDefault(hints.Model) {
+		call.Notes |= usage.OutputIncomplete
 	}
 	if r.Kind > Call {
 		call.Notes |= usage.Rollup

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cacheusage/cacheusage/internal/merge"
@@ -10,27 +11,34 @@ import (
 // minCachedPrompt is the shortest prompt that most providers cache.
 const minCachedPrompt = 1024
 
-// gaps says which cache counts a record lacks, where lacking one need not mean 0.
+// gaps says which counts a record lacks, where lacking one need not mean 0.
 type gaps struct {
 	everyCount bool
 	writes     bool // it lacks the writes, and shows that the cache is in use
 	// asksToCache is set if the recorded request has a cache breakpoint.
 	asksToCache bool
+	// thoughts is set if neither a count of them nor a total shows that the output has the reasoning in it.
+	thoughts bool
+	// closingUsage is set if the output is the 1 that opens a stream of Claude's, and no reason says that it ended there.
+	closingUsage bool
 }
 
 func (r *Reader) findGaps() (g gaps) {
 	all, e := &r.events, r.emitter
-	if r.providersOwn || e.omitsZeros || all.Get(merge.Write) > 0 || !all.Has(merge.Output) {
+	g.thoughts = !all.Has(merge.Total) && !all.Has(merge.Reasoning) && !all.Has(merge.Thoughts) &&
+		all.Get(merge.Output) > 0 && !r.providersOwn && e.reasoning != merge.Includes
+	g.closingUsage = all.Get(merge.Output) == 1 && !r.providersOwn && all.StopReason == "" && r.facts[roleFinishReasons] == 0 && e.family == 0
+	if r.providersOwn || e.cache == omitsZeros || all.Get(merge.Write) > 0 || !all.Has(merge.Output) {
 		return g
 	}
-	g.everyCount = all.SaysNothingOfCache() || e.zerosAreAbsent && all.Get(merge.Read) == 0
-	if all.Has(merge.Write) && !e.zeroesWrites && !g.everyCount || all.Has(merge.Uncached) {
+	g.everyCount = all.SaysNothingOfCache() || e.cache == zeroesUnknown && all.Get(merge.Read) == 0
+	if all.Has(merge.Write) && e.cache != zeroesWrites && e.cache != zeroesUnknown && !g.everyCount || all.Has(merge.Uncached) {
 		return g
 	}
 	if all.Get(merge.Read) == 0 && r.roles&(1<<roleParameters|1<<roleRequest) != 0 && strings.Contains(r.text(roleRequestModel), "claude") {
 		g.asksToCache = r.scanRequest(false).ttl != 0
 	}
-	g.writes = g.asksToCache || e.neverHasWrites || all.Get(merge.Read) > 0
+	g.writes = g.asksToCache || e.cache == neverHasWrites || all.Get(merge.Read) > 0
 	return g
 }
 
@@ -38,6 +46,27 @@ func (r *Reader) findGaps() (g gaps) {
 func (r *Reading) cacheMayBeUnreported(hints *merge.Hints, isClaude bool, tokens *usage.Tokens) bool {
 	isLong := tokens[usage.Uncached] >= minCachedPrompt || tokens.Prompt() >= minCachedPrompt && r.gaps.everyCount
 	// An input count that leaves the cache out says nothing of the prompt's length.
-	mayExclude := hints.Rule == merge.Excludes || hints.Emitter == merge.Excludes || isClaude && (r.gaps.asksToCache || r.emitter.zerosAreAbsent || r.emitter.wrapsProvidersSDK)
-	return r.gaps.everyCount && (isLong || mayExclude || r.emitter.dropsCache) || r.gaps.writes && isClaude && isLong
+	mayExclude := hints.Rule == merge.Excludes || hints.Emitter == merge.Excludes ||
+		isClaude && (r.gaps.asksToCache || r.emitter.cache == zeroesUnknown || r.mayHaveClaudesInput(hints))
+	if r.gaps.everyCount && (isLong || mayExclude || r.emitter.cache == dropsCache) {
+		return true
+	}
+	// Writes that are not reported are in the uncached input, or, if that leaves the reads out, nowhere.
+	return r.gaps.writes && isClaude && (isLong || !r.emitter.isListed() && r.evidence.Get(merge.Input) < tokens.Reads())
 }
+
+// mayHaveClaudesInput reports whether nothing rules out that the input count is Anthropic's own, which
+// many emitters pass on as it is.
+func (r *Reading) mayHaveClaudesInput(hints *merge.Hints) bool {
+	return !r.emitter.isListed() && hints.Rule == merge.Unstated && !r.gatewayCache && !speaksOpenAI(r.Identity.Provider)
+}
+
+// thinksByDefault reports whether a model is a Gemini that thinks unless it is told not to. Its API counts
+// the thoughts apart from the answer, so an emitter has to add them by itself.
+func thinksByDefault(model string) bool {
+	version, isGemini := strings.CutPrefix(model, "gemini-")
+	return isGemini && version >= "2.5" && !slices.ContainsFunc(doNotThink, func(part string) bool { return strings.Contains(version, part) })
+}
+
+// doNotThink are the parts of the ids of the later Gemini models that do not think by default.
+var doNotThink = []string{"2.5-flash-lite", "2.5-flash-image", "embedding", "tts", "live", "audio"}
