@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"sync"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/archive"
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/history"
@@ -20,12 +22,17 @@ const maxNamedDamage = 100
 
 // load reads history for a command, with its progress and its damaged lines on standard error.
 func load(cmd *cobra.Command, config *configFlags, paths []string, options history.Options, p *progress) (*history.History, error) {
+	// Listing a few thousand files takes as long as loading the prices.
+	var (
+		listing errgroup.Group
+		files   []*archive.File
+	)
+	listing.Go(func() (err error) {
+		files, err = archive.Find(paths)
+		return err
+	})
 	e, err := config.engine(cmd.Context(), !options.Report)
-	if err != nil {
-		return nil, err
-	}
-	files, err := archive.Find(paths)
-	if err != nil {
+	if err = cmp.Or(err, listing.Wait()); err != nil {
 		return nil, err
 	}
 	var size int64
