@@ -14,8 +14,8 @@ import (
 func fill(t *testing.T, v reflect.Value, random *rand.Rand) {
 	switch n := random.Uint64() >> random.IntN(100); {
 	case v.Kind() == reflect.Struct:
-		for i := range v.NumField() {
-			fill(t, v.Field(i), random)
+		for _, field := range v.Fields() {
+			fill(t, field, random)
 		}
 	case v.Kind() == reflect.Array:
 		for i := range v.Len() {

@@ -31,11 +31,8 @@ const headBytes = 400
 
 // headOf returns the start of an object, before and after its first nested object begins.
 func headOf(text []byte) (flat, nested []byte) {
-	head := text[1:min(len(text), headBytes)]
-	if at := bytes.IndexByte(head, '{'); at >= 0 {
-		return head[:at], head[at+1:]
-	}
-	return head, nil
+	flat, nested, _ = bytes.Cut(text[1:min(len(text), headBytes)], []byte("{"))
+	return flat, nested
 }
 
 func isCodexHead(flat []byte) bool { return bytes.HasSuffix(flat, []byte(`"payload":`)) }
