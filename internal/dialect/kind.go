@@ -78,7 +78,7 @@ func onlyCountsTokens(kind string) bool {
 // failed reports whether a record tells of an error. A call that failed has no usage, and is not billed.
 func failed(record *Record) bool {
 	for i := range record.NumEvents {
-		if record.Events.At(i).Name() == "exception" {
+		if record.Events.At(i).Name() == FailureEvent {
 			return true
 		}
 	}

@@ -17,6 +17,7 @@ const (
 	Wanted     Need = 1 << iota
 	Numeric         // it is a count or an amount, also where a store has made text of it
 	ShowsUsage      // a record with none of these has no usage
+	ShowsKind       // it can show that a model or an agent ran, even if the record has no usage
 	NamesCall       // it is the id of a response or a request
 	// InContent is set for a request or a response, of which only the counts and settings are read.
 	InContent
@@ -40,12 +41,12 @@ func (t *Table) NeedOf(name string) (need Need) {
 			need = k.need()
 		}
 	}
-	// Some keys are looked up beside another, by mayBeCall and readSiblings.
+	// Some keys are looked up by name: by findModelUnder, readSiblings and failed.
 	switch steps := strings.Split(name, "."); {
-	case len(steps) == 2 && steps[1] == "metadata":
+	case strings.HasSuffix(name, ".metadata"):
 		need |= Wanted | InContent
-	case len(steps) == 2 && (steps[1] == "model" || steps[1] == "provider"),
-		len(steps) == 3 && steps[0] == "llm" && slices.Contains([]string{"model", "modelVersion", "id", "responseId", "service_tier"}, steps[2]):
+	case strings.HasSuffix(name, ".model"), strings.HasSuffix(name, ".provider"), name == "error.type",
+		len(steps) == 3 && steps[0] == "llm" && slices.Contains([]string{"modelVersion", "id", "responseId", "service_tier"}, steps[2]):
 		need |= Wanted
 	}
 	if name == attrs.CallIDKey {
@@ -62,12 +63,14 @@ func (k *key) need() Need {
 		return Wanted | Numeric | ShowsUsage
 	case roleStored:
 		return Wanted | ShowsUsage
+	case roleKind:
+		return Wanted | ShowsKind
 	case roleResponseID, roleRequestID:
 		return Wanted | NamesCall
 	case roleRequest, roleParameters, roleMetadata, roleHiddenParams:
 		return Wanted | InContent
 	case roleCarrier:
-		if k.carrier.orAnswer { // it is read only beside counts
+		if k.carrier.orAnswer && !k.carrier.ofModel { // it is read only beside counts
 			return Wanted | InContent
 		} else if k.carrier.response {
 			return Wanted | InContent | ShowsUsage
@@ -77,6 +80,9 @@ func (k *key) need() Need {
 		return Wanted
 	}
 }
+
+// FailureEvent is the name of the event that shows that a span failed.
+const FailureEvent = "exception"
 
 // NeedOfEvent returns the need for an attribute of a span's event.
 func (t *Table) NeedOfEvent(name string) Need {
