@@ -79,7 +79,9 @@ func (h *History) takeGaps() *openGaps {
 	for _, g := range h.gaps {
 		open.near[g.key], open.near[g.parent] = nearby{}, nearby{}
 	}
-	h.gaps = nil
+	if h.gaps = nil; h.instants != nil {
+		open.instants = h.instants
+	}
 	return open
 }
 
@@ -89,7 +91,7 @@ func (s *settler) findGaps(open *openGaps) {
 		if e := s.entryOf(r); !e.counts() && e.notes.Has(usage.CallsMissing) {
 			s.gaps = append(s.gaps, gap{Gap: CallsMissing, start: e.start, labels: e.labels})
 		}
-		if len(open.all) == 0 {
+		if len(open.all) == 0 && s.instants == nil {
 			continue
 		}
 		if e := s.entryOf(r); s.records[r].Length == 0 && e.signal != archive.Transcript {
@@ -122,7 +124,7 @@ func (h *History) keepOpenGaps(open *openGaps) {
 		if n := open.near[g.key]; n.isListed || aboveAnother[g.key] || n.isAboveUsage || open.near[g.parent].hasUsage {
 			continue
 		}
-		if open.near[g.key] = (nearby{isListed: true}); g.Gap != NoUsage || !open.takeInstant(h.emitterOf(g.labels), g.start) {
+		if open.near[g.key] = (nearby{isListed: true}); g.Gap != NoUsage || h.instants != nil || !open.takeInstant(h.emitterOf(g.labels), g.start) {
 			h.gaps = append(h.gaps, g)
 		}
 	}

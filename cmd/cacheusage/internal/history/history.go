@@ -48,7 +48,8 @@ type History struct {
 	keys        keySet
 	agentsIn    [archive.Transcript + 1]bool // the signals that have a coding agent's calls
 	gaps        []gap
-	exports     map[uint32]bool // the files that cannot be written in their own format
+	instants    map[emitter][]int64 // of a stream, which fills the gaps of all its parts with them
+	exports     map[uint32]bool     // the files that cannot be written in their own format
 	// corrections holds the difference that each stored correction carries, by its entry.
 	corrections map[int]stored
 

@@ -2,6 +2,7 @@ package history
 
 import (
 	"iter"
+	"math"
 	"runtime"
 	"slices"
 	"time"
@@ -31,7 +32,7 @@ type Trace interface {
 }
 
 // Reach is how long after a trace has ended a record of another can still bear on it, but for a LateID.
-// It covers the window of twins, and the longest stream.
+// It is well over the window of twins.
 const Reach = 10 * time.Minute
 
 // MaxRecordsOfID is how many records can be brought together for sharing an id. One that more have is reused.
@@ -51,12 +52,13 @@ type Store struct {
 // NeedOf says what a history takes from an attribute, with all that the engine does.
 func (o *Options) NeedOf(e *engine.Engine, key string) dialect.Need {
 	need := e.NeedOf(key)
+	if !o.Report {
+		need &^= dialect.ShowsKind // only a report has gaps
+	}
 	switch {
 	case slices.Contains(o.Attributes, key):
 		return need&^dialect.InContent | dialect.Wanted
-	case o.Report && isModelKey(key):
-		return need | dialect.Wanted | dialect.ShowsUsage // a call without counts is a gap
-	case o.Report && slices.Contains([]string{"error.type", "thread.id", "agent_id", "query_source"}, key):
+	case o.Report && slices.Contains([]string{"thread.id", "agent_id", "query_source"}, key):
 		return need | dialect.Wanted
 	}
 	return need
@@ -78,7 +80,7 @@ func Stream(e *engine.Engine, store Store, options Options) Parts {
 		if !yield(first, nil) {
 			return
 		}
-		s := stream{first: first, lateIDs: store.LateIDs, limit: partSize}
+		s := stream{first: first, lateIDs: store.LateIDs, limit: partSize, gaps: newWaitingGaps()}
 		for traces, err := range first.readTraces(store.Traces) {
 			if err != nil {
 				yield(nil, err)
@@ -88,7 +90,7 @@ func Stream(e *engine.Engine, store Store, options Options) Parts {
 				return
 			}
 		}
-		yield(s.settle(s.held), nil)
+		yield(s.settle(s.held, math.MaxInt64), nil)
 	}
 }
 
@@ -105,6 +107,7 @@ type stream struct {
 	first       *History
 	lateIDs     map[once.ID]int64
 	profiles    dictionary
+	gaps        *waitingGaps
 	held        []heldTrace
 	size, limit int // of what is held
 }
@@ -118,20 +121,18 @@ func (s *stream) hold(traces []heldTrace) {
 				t.until = max(t.until, s.lateIDs[id], s.lateIDs[id.Apart()])
 			}
 		}
-		for i := range t.gaps {
-			t.until = max(t.until, t.gaps[i].start)
-		}
 		t.until += int64(Reach)
 		s.held, s.size = append(s.held, t), s.size+t.size()
 	}
 }
 
 // takeComplete removes the traces whose time has passed, with that of all that they are linked to.
-func (s *stream) takeComplete() (complete []heldTrace) {
+// No record that is not settled then begins before the time that it returns.
+func (s *stream) takeComplete() (complete []heldTrace, settledUntil int64) {
 	now, linked := s.held[len(s.held)-1].begins, linkTraces(s.held)
 	waits := make([]bool, len(s.held))
 	for i, t := range s.held {
-		if t.until >= now {
+		if t.until >= now || t.begins == now {
 			waits[linked.first(int32(i))] = true
 		}
 	}
@@ -145,13 +146,13 @@ func (s *stream) takeComplete() (complete []heldTrace) {
 	}
 	// The more that must wait, the longer until they are linked again, which keeps the time linear.
 	s.held, s.limit = waiting, s.size+max(partSize, s.size/2)
-	return complete
+	return complete, waiting[0].begins
 }
 
 // settle makes a history of some traces, in which each stands for a file.
-func (s *stream) settle(traces []heldTrace) *History {
+func (s *stream) settle(traces []heldTrace, settledUntil int64) *History {
 	h := newHistory(s.first.engine, s.first.options, s.first.pricer)
-	h.store.profiles = s.profiles
+	h.store.profiles, h.instants = s.profiles, s.gaps.instants
 	for i, t := range traces {
 		if h.keep(t.blockReader, uint32(i)); t.source != nil {
 			h.traces = append(h.traces, t.source)
@@ -159,6 +160,7 @@ func (s *stream) settle(traces []heldTrace) *History {
 	}
 	h.settle()
 	s.profiles = h.store.profiles
+	s.gaps.exchange(h, settledUntil)
 	return h
 }
 

@@ -3,7 +3,6 @@ package history
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/archive"
@@ -44,7 +43,6 @@ func linkTraces(held []heldTrace) clusters {
 	for run := range l.runs(codingAgentKeys) {
 		l.joinSignals(run)
 	}
-	l.joinGaps()
 	return l.clusters
 }
 
@@ -130,45 +128,5 @@ func (l *traceLinker) joinSignals(run []keyedRecord) {
 				l.join(span.trace, run[at].trace)
 			}
 		}
-	}
-}
-
-// joinGaps joins each call without usage to the next record of no length from its emitter, which may hold that usage.
-func (l *traceLinker) joinGaps() {
-	type event struct {
-		from  emitter
-		start int64
-		trace int32
-		isGap bool
-	}
-	var events []event
-	for t, trace := range l.held {
-		add := func(labels extent, start int64, isGap bool) {
-			l := strings.SplitN(string(trace.text(labels)), labelSeparator, scopeLabel+2)
-			events = append(events, event{emitter{l[serviceLabel], l[scopeLabel]}, start, int32(t), isGap})
-		}
-		for _, g := range trace.gaps {
-			add(g.labelText, g.start, true)
-		}
-		for i := range trace.records {
-			if r := &trace.records[i]; r.fact.Length == 0 && trace.options.Report {
-				add(r.labelText, r.start, false)
-			}
-		}
-	}
-	slices.SortStableFunc(events, func(a, b event) int { return cmp.Compare(a.start, b.start) })
-	unfilled := map[emitter][]event{}
-	for _, e := range events {
-		gaps := unfilled[e.from]
-		for len(gaps) > 0 && e.start-gaps[0].start > longestStream {
-			gaps = gaps[1:]
-		}
-		if e.isGap {
-			gaps = append(gaps, e)
-		} else if len(gaps) > 0 {
-			l.join(gaps[0].trace, e.trace)
-			gaps = gaps[1:]
-		}
-		unfilled[e.from] = gaps
 	}
 }
