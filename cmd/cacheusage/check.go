@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/check"
+	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/clickhouse"
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/history"
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/table"
 )
@@ -26,7 +27,7 @@ func checkCommand(config *configFlags) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		result, err := check.New(read(cmd, config, paths, period, history.Options{Report: true}, &progress{}))
+		result, err := check.New(read(cmd, config, paths, clickhouse.Reading{Period: period, Options: history.Options{Report: true}}, &progress{}))
 		if err != nil {
 			return err
 		}

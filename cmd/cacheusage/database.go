@@ -16,16 +16,16 @@ import (
 // copies of those inside, and show what the cache held.
 const periodMargin = time.Hour
 
-// read returns the history at some paths, or in the database at an address. Of that, only the period is read.
-func read(cmd *cobra.Command, config *configFlags, paths []string, period clickhouse.Period, options history.Options, p *progress) history.Parts {
+// read returns the history at some paths, or in the database at an address. Files are read whole.
+func read(cmd *cobra.Command, config *configFlags, paths []string, reading clickhouse.Reading, p *progress) history.Parts {
 	return func(yield func(*history.History, error) bool) {
 		if !slices.ContainsFunc(paths, clickhouse.IsAddress) {
-			yield(load(cmd, config, paths, options, p))
+			yield(load(cmd, config, paths, reading.Options, p))
 			return
 		}
 		errStopped := errors.New("stopped")
 		if err := withDatabase(cmd.Context(), paths, func(db *clickhouse.Database) error {
-			return readRows(cmd.Context(), config, db, clickhouse.Reading{Period: period, Options: options}, p, func(part *history.History) error {
+			return readRows(cmd.Context(), config, db, reading, p, func(part *history.History) error {
 				if !yield(part, nil) {
 					return errStopped
 				}

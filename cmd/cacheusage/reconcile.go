@@ -57,7 +57,8 @@ func reconcileCommand(config *configFlags) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		r, err := reconcile.New(bill, read(cmd, config, paths, periodOf(bill).Widened(periodMargin), history.Options{Report: true}, &progress{}))
+		reading := clickhouse.Reading{Period: periodOf(bill), Margin: periodMargin, Options: history.Options{Report: true}}
+		r, err := reconcile.New(bill, read(cmd, config, paths, reading, &progress{}))
 		if err != nil {
 			return err
 		}

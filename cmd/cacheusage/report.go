@@ -96,8 +96,8 @@ func reportCalls(cmd *cobra.Command, config *configFlags, paths []string, query 
 	if slices.ContainsFunc(paths, clickhouse.IsAddress) {
 		query.MaxEstimated = maxEstimated
 	}
-	period := clickhouse.Period(query.Span()).Widened(periodMargin)
-	r, err := report.New(read(cmd, config, paths, period, query.Options(), p), query, time.Now())
+	reading := clickhouse.Reading{Period: clickhouse.Period(query.Span()), Margin: periodMargin, Options: query.Options()}
+	r, err := report.New(read(cmd, config, paths, reading, p), query, time.Now())
 	if err == nil && r.Records == 0 {
 		p.say("No span or log record has LLM usage that is understood. See docs/troubleshooting.md.")
 	}

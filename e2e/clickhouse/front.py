@@ -7,7 +7,8 @@ password and reads no compressed request, so it is only for tests.
 import argparse
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
@@ -32,7 +33,7 @@ def greet(engine: Connection) -> bytes:
     return block
 
 
-def run(engine: Connection, options: dict[str, str], body: bytes) -> Iterator[bytes]:
+def run(engine: Connection, options: dict[str, str], body: bytes) -> Generator[bytes, None, None]:
     """Runs one request, and yields its answer in pieces."""
     parameters = {name.removeprefix("param_"): value for name, value in options.items() if name.startswith("param_")}
     for name, value in options.items():
@@ -82,8 +83,8 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         options = dict(parse_qsl(urlsplit(self.path).query, keep_blank_values=True))
-        with chdb.connect(self.engine_address) as engine:
-            pieces = run(engine, options, self.read_body())
+        # If the client goes away, the query must end before its connection does.
+        with chdb.connect(self.engine_address) as engine, closing(run(engine, options, self.read_body())) as pieces:
             try:
                 first = next(pieces, b"")
             except (chdb.ChdbError, RuntimeError) as error:

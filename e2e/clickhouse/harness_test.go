@@ -17,6 +17,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -51,7 +52,9 @@ func TestMain(m *testing.M) {
 			if err == nil {
 				defer front.Kill()
 				shared = s
-				m.Run()
+				if m.Run() != 0 {
+					fmt.Println(front.Output())
+				}
 			}
 			return err
 		})
@@ -173,7 +176,7 @@ func (s *store) collect(how setup, send func(url string)) {
 		Overlay: fmt.Sprintf(`
 processors: {cache_usage: {%s}}
 exporters:
-  clickhouse: {json: %t, timeout: 60s, sending_queue: {storage: null}}
+  clickhouse: {json: %t, timeout: 60s, sending_queue: {storage: null, batch: {flush_timeout: 300ms}}}
   file/traces: {path: %[4]s/traces.jsonl, append: true, create_directory: true}
   file/logs: {path: %[4]s/logs.jsonl, append: true, create_directory: true}
 service:
@@ -183,7 +186,11 @@ service:
 	})
 	require.NoError(s, err)
 	defer collector.Kill()
+	const count = "SELECT count() FROM otel_traces"
+	before := s.sql(count)
 	send(s.URL(harness.OTLPPort))
+	// A collector that has only just started does not yet stop in good order.
+	require.Eventually(s, func() bool { return s.sql(count) != before }, harness.Patience, 50*time.Millisecond)
 	require.NoError(s, collector.Stop())
 	require.NotContains(s, collector.Output(), "Exporting failed")
 }

@@ -138,7 +138,7 @@ func TestKeysAndValuesStayText(t *testing.T) {
 	records[0].attributes[key] = value
 	s.collect(setup{}, s.sending(records))
 	for _, flags := range [][]string{{}, {"--stored"}} {
-		assert.Equal(t, 1, decode[spend](s, append(flags, "report", s.address(), "--where", key+"="+value)...).Calls, flags)
+		assert.Equal(t, 1, decode[spend](s, append([]string{"report", s.address(), "--where", key + "=" + value}, flags...)...).Calls, flags)
 	}
 	s.sql("RENAME TABLE otel_traces TO `my \\`spans\\`.v2`")
 	address := s.address(url.PathEscape("my `spans`.v2"))
@@ -238,7 +238,7 @@ func TestWrongAddressesAreNamed(t *testing.T) {
 	s.refuses("must name a backup", "restore", s.address("other"))
 	s.collect(setup{uncosted: true}, s.sending(plainCalls(1)))
 	s.refuses("no row of that period has cache_usage.status", "report", "--stored", s.address())
-	assert.Zero(t, decode[spend](s, "report", s.address(), "--from", "2030-01-01", "--to", "9999-12-31").Calls)
+	assert.Zero(t, decode[spend](s, "report", s.address(), "--from", "2030-01-01", "--to", "9998-12-31").Calls)
 }
 
 func TestTheDocumentedQueriesRun(t *testing.T) {

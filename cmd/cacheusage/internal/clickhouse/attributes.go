@@ -22,12 +22,17 @@ func (a *attributes) textOf(value string) string {
 	return value
 }
 
+func pairs(entries string) string { return "CAST(" + entries + " AS Array(Tuple(String, String)))" }
+
 // inMap describes a Map(String, String) column.
 func inMap(column string) attributes {
 	return attributes{
 		keys: "mapKeys(" + column + ")", entries: column,
 		valueOf: func(key string) string { return column + "[" + key + "]" },
-		store:   func(entries string) string { return "mapSort(" + entries + ")" },
+		store: func(entries string) string {
+			// The exporter sorts the keys. One that is there twice keeps the order of its values.
+			return fmt.Sprintf("CAST(arraySort((entry, place) -> (entry.1, place), %s, arrayEnumerate(mapKeys(%s))) AS Map(String, String))", pairs(entries), entries)
+		},
 	}
 }
 
@@ -47,8 +52,8 @@ func inJSON(column string) attributes {
 			return fmt.Sprintf("ifNull(nullIf(toJSONString(getSubcolumn(%s, %s)), 'null'), '')", column, key)
 		},
 		store: func(entries string) string {
-			const members = "arrayMap(entry -> concat(toJSONString(entry.1), ':', entry.2), CAST(%s AS Array(Tuple(String, String))))"
-			return fmt.Sprintf("CAST(concat('{', arrayStringConcat("+members+", ','), '}') AS JSON)", entries)
+			members := "arrayMap(entry -> concat(toJSONString(entry.1), ':', entry.2), " + pairs(entries) + ")"
+			return "CAST(concat('{', arrayStringConcat(" + members + ", ','), '}') AS JSON)"
 		},
 	}
 }

@@ -11,10 +11,10 @@ const (
 	// settingNames are those of models, ids and the other facts that bear on a price.
 	settingNames = `(?:[\w.]*[._])?(?:model|model_name|provider|tier|reason)|model_?[vV]ersion|(?:gen_ai\.)?(?:response[._]?)?[iI]d|` +
 		`gen_ai\.(?:system|provider\.name|operation\.name)|event\.name|serviceTier|finishReason|stopReason|traffic_?[tT]ype|` +
-		`type|object|role|ttl|speed|inference_geo|category|modality|completion_window|cache_key`
+		`modelId|requestId|operation|schemaType|type|object|role|ttl|speed|inference_geo|category|modality|completion_window|cache_key`
 	// placeNames are those of the objects and lists that lead to the others.
 	placeNames = `\w*(?i:message|messages|response|metadata|kwargs|details|options|config)|x_groq|interaction|delta|content|content_block|` +
-		`tools|candidates|iterations|trigger|action|image_gen|generations|generation_?[iI]nfo|llm_?[oO]utput|raw|custom|parts|system|prompt|` +
+		`tools|replies|meta|(?:in|out)putBodyJson|candidates|iterations|trigger|action|image_gen|generations|generation_?[iI]nfo|llm_?[oO]utput|raw|custom|parts|system|prompt|` +
 		`extra_body|extra_args|anthropic|bedrock|openai|openrouter|google|vertex`
 
 	keptPieces = `"(?:` + settingNames + `)"\s*:\s*"[\w.:/@-]{0,200}"|` +

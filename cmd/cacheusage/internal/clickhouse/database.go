@@ -43,13 +43,29 @@ func (db *Database) Close() error { return db.conn.Close() }
 // Period is a range of time. From is inside it and Until is not. A zero end is open.
 type Period struct{ From, Until time.Time }
 
-// Widened returns the period with more time at each end that is not open.
-func (p Period) Widened(by time.Duration) Period {
+// widened returns the period with more time at each end that is not open.
+func (p Period) widened(by time.Duration) Period {
 	if !p.From.IsZero() {
 		p.From = p.From.Add(-by)
 	}
 	if !p.Until.IsZero() {
 		p.Until = p.Until.Add(by)
+	}
+	return p
+}
+
+// overlaps reports whether the period shares any time with one that has both its ends.
+func (p Period) overlaps(other Period) bool {
+	return other.Until.After(p.From) && (p.Until.IsZero() || other.From.Before(p.Until))
+}
+
+// around returns the shortest period that also holds one that has both its ends.
+func (p Period) around(other Period) Period {
+	if other.From.Before(p.From) {
+		p.From = other.From
+	}
+	if !p.Until.IsZero() && other.Until.After(p.Until) {
+		p.Until = other.Until
 	}
 	return p
 }

@@ -69,9 +69,17 @@ func hasAny(p *params, keys string, wanted []string) string {
 	return fmt.Sprintf("arrayExists(key -> key IN %s, %s)", p.list(wanted), keys)
 }
 
-// showsUsage returns the condition that a row may be a call.
-func (s *source) showsUsage(p *params) string {
-	condition := hasAny(p, s.attributes.keys, s.own.with(dialect.ShowsUsage, 0))
+// mayBeCall returns the condition that a row may have usage, or says that it should.
+func (s *source) mayBeCall(p *params) string {
+	if s.isLogs {
+		return s.shows(p, dialect.ShowsUsage)
+	}
+	return s.shows(p, dialect.ShowsUsage|dialect.ShowsKind)
+}
+
+// shows returns the condition that a row has one of these signs in its attributes, or usage in its events or its body.
+func (s *source) shows(p *params, signs dialect.Need) string {
+	condition := hasAny(p, s.attributes.keys, s.own.with(signs, 0))
 	if s.isLogs {
 		condition += " OR " + s.bodyMayMatter()
 	} else {

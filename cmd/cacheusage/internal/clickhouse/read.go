@@ -21,7 +21,9 @@ const traceMargin = 24 * time.Hour
 // Reading says what to read.
 type Reading struct {
 	// Period picks the traces: those with a call that begins in it.
-	Period  Period
+	Period Period
+	// Margin, if it is not 0, adds that much time at each end, and all the time to the copies of the period's calls.
+	Margin  time.Duration
 	Options history.Options
 	// Fingerprints has each row named, so that it can be changed.
 	Fingerprints bool
@@ -33,6 +35,7 @@ type reader struct {
 	db      *Database
 	sources []*source
 	lateIDs map[once.ID]int64
+	picked  Period // with any margin
 }
 
 // Read returns the history in the database's tables.
@@ -41,11 +44,11 @@ func (db *Database) Read(ctx context.Context, e *engine.Engine, reading Reading)
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{Reading: reading, db: db, lateIDs: map[once.ID]int64{}}
+	r := &reader{Reading: reading, db: db, lateIDs: map[once.ID]int64{}, picked: reading.Period.widened(reading.Margin)}
 	store := history.Store{Traces: r.traces(ctx), LateIDs: r.lateIDs}
 	needOf := func(key string) dialect.Need { return reading.Options.NeedOf(e, key) }
 	for _, t := range tables {
-		s, err := db.findKeys(ctx, t, reading.Period.Widened(traceMargin), needOf, e.NeedOfEvent)
+		s, err := db.findKeys(ctx, t, reading.Period.widened(traceMargin), needOf, e.NeedOfEvent)
 		if err != nil {
 			return nil, err
 		}
@@ -60,7 +63,7 @@ func (r *reader) union(p *params, query func(index int, s *source) (columns, con
 	selects := make([]string, len(r.sources))
 	for i, s := range r.sources {
 		columns, condition := query(i, s)
-		selects[i] = fmt.Sprintf("SELECT %s FROM %s WHERE %s AND %s", columns, s.from, p.within(s.time, r.Period.Widened(traceMargin)), condition)
+		selects[i] = fmt.Sprintf("SELECT %s FROM %s WHERE %s AND %s", columns, s.from, p.within(s.time, r.Period.widened(traceMargin)), condition)
 	}
 	return "(" + strings.Join(selects, "\nUNION ALL\n") + ")"
 }
@@ -82,17 +85,20 @@ func (r *reader) findLateIDs(ctx context.Context) error {
 		}
 		return fmt.Sprintf("[%s] AS call_ids, %s AS row_start", strings.Join(values, ", "), s.nanoseconds()), hasAny(&p, s.attributes.keys, keys)
 	})
-	query := fmt.Sprintf(`SELECT call_id, max(row_start) FROM %s ARRAY JOIN call_ids AS call_id WHERE length(call_id) >= %d
+	query := fmt.Sprintf(`SELECT call_id, min(row_start), max(row_start) FROM %s ARRAY JOIN call_ids AS call_id WHERE length(call_id) >= %d
 		GROUP BY call_id HAVING max(row_start) - min(row_start) > %d AND count() <= %d`, ids, once.MinIDLength, history.Reach, history.MaxRecordsOfID)
 	type lateID struct {
-		id   string
-		last int64
+		id          string
+		first, last int64
 	}
-	for late, err := range each(ctx, r.db, query, p, func(l *lateID) []any { return []any{&l.id, &l.last} }) {
+	for late, err := range each(ctx, r.db, query, p, func(l *lateID) []any { return []any{&l.id, &l.first, &l.last} }) {
 		if err != nil {
 			return err
 		}
 		r.lateIDs[once.NewID(late.id)] = late.last
+		if copies := (Period{time.Unix(0, late.first), time.Unix(0, late.last+1)}); r.Margin > 0 && r.Period.overlaps(copies) {
+			r.picked = r.picked.around(copies)
+		}
 	}
 	return nil
 }
@@ -101,19 +107,19 @@ func (r *reader) findLateIDs(ctx context.Context) error {
 // It leaves out the spans that have no usage and nothing below them, which is most.
 func (r *reader) query(p *params) string {
 	calls := r.union(p, func(_ int, s *source) (string, string) {
-		return fmt.Sprintf("%s AS trace_key, %s AS row_start, %s AS in_period", s.traceKey(), s.nanoseconds(), p.within(s.time, r.Period)), s.showsUsage(p)
+		return fmt.Sprintf("%s AS trace_key, %s AS row_start, %s AS in_period", s.traceKey(), s.nanoseconds(), p.within(s.time, r.picked)), s.mayBeCall(p)
 	})
 	parents := r.union(p, func(_ int, s *source) (string, string) {
 		if s.isLogs {
-			return "cityHash64(" + s.span + ")", s.showsUsage(p)
+			return "cityHash64(" + s.span + ")", s.mayBeCall(p)
 		}
 		return "cityHash64(" + s.parent + ")", "1"
 	})
 	rows := r.union(p, func(index int, s *source) (string, string) {
 		if s.isLogs {
-			return r.columns(p, index), s.showsUsage(p)
+			return r.columns(p, index), s.mayBeCall(p)
 		}
-		return r.columns(p, index), fmt.Sprintf("(cityHash64(%s) GLOBAL IN %s OR %s OR %s)", s.span, parents, s.showsUsage(p), r.isTotaled(p, s))
+		return r.columns(p, index), fmt.Sprintf("(cityHash64(%s) GLOBAL IN %s OR %s OR %s)", s.span, parents, s.mayBeCall(p), r.isTotaled(p, s))
 	})
 	return fmt.Sprintf(`SELECT %s FROM %s AS stored
 		INNER JOIN (SELECT trace_key, min(row_start) AS begins FROM %s GROUP BY trace_key HAVING max(in_period)) AS traces USING trace_key
@@ -130,7 +136,7 @@ func (r *reader) isTotaled(p *params, s *source) string {
 func (r *reader) columns(p *params, index int) string {
 	s := r.sources[index]
 	// A priced row has all that pricing needs in its own attributes.
-	needsEvidence := fmt.Sprintf("(%s AND %s != 'priced')", s.showsUsage(p), s.attributes.textOf(s.attributes.valueOf(p.text(attrs.StatusKey))))
+	needsEvidence := fmt.Sprintf("(%s AND %s != 'priced')", s.shows(p, dialect.ShowsUsage), s.attributes.textOf(s.attributes.valueOf(p.text(attrs.StatusKey))))
 	evidence, events := "''", "''"
 	if keys := s.own.with(dialect.InContent, 0); len(keys) > 0 {
 		evidence = fmt.Sprintf("if(%s, %s, '')", needsEvidence, pack(p, &s.attributes, keys, keys))
@@ -140,6 +146,9 @@ func (r *reader) columns(p *params, index int) string {
 		// An event's name can be a log message, so only those of a stream's frames are sent.
 		events = fmt.Sprintf(`if(%s, arrayStringConcat(arrayMap((event, event_name) -> concat(if(startsWith(event_name, 'message_'), toValidUTF8(event_name), ''), %s, %s), %s, %s), %s), '')`,
 			needsEvidence, fieldEndSQL, packed, s.events, s.eventNames, eventEndSQL)
+	}
+	if s.events != "" {
+		events = fmt.Sprintf("concat(%s, if(has(%s, %s), concat(%s, %[3]s), ''))", events, s.eventNames, p.text(dialect.FailureEvent), eventEndSQL)
 	}
 	if s.isLogs {
 		events = fmt.Sprintf("if(%s AND %s, %s, '')", needsEvidence, s.bodyMayMatter(), outline(p, s.body))
