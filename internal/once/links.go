@@ -26,10 +26,10 @@ func (l *Links) All() (links []Link) {
 		links = append(links, func(r *Record) [2]Key { return [2]Key{Key(r.Trace)} })
 	}
 	if l.ids {
-		links = append(links, byID)
+		links = append(links, (*Record).IDKeys)
 	}
 	if l.earlier {
-		links = append(links, func(r *Record) [2]Key { return [2]Key{r.Key, r.DuplicateOf} })
+		links = append(links, (*Record).CounterpartKeys)
 	}
 	if l.severalScopes {
 		links = append(links, asTwins(0), asTwins(1))
@@ -37,7 +37,8 @@ func (l *Links) All() (links []Link) {
 	return links
 }
 
-func byID(r *Record) (keys [2]Key) {
+// IDKeys returns those of the ids that can link a record to its copies.
+func (r *Record) IDKeys() (keys [2]Key) {
 	for i, id := range r.IDs {
 		if id.Links() {
 			keys[i] = Key(id)
@@ -45,6 +46,9 @@ func byID(r *Record) (keys [2]Key) {
 	}
 	return keys
 }
+
+// CounterpartKeys returns the keys that link an earlier pass's duplicate to the record that it names.
+func (r *Record) CounterpartKeys() [2]Key { return [2]Key{r.Key, r.DuplicateOf} }
 
 // asTwins links by one of a record's TwinKeys. Twins end in one window of time, or in two that touch.
 func asTwins(which int) Link {

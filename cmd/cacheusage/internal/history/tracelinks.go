@@ -29,12 +29,12 @@ func linkTraces(held []heldTrace) clusters {
 	for i := range l.clusters {
 		l.clusters[i] = int32(i)
 	}
-	for run := range l.runs(idKeys) {
+	for run := range l.runs(func(r *record) [2]once.Key { return r.fact.IDKeys() }) {
 		if len(run) <= MaxRecordsOfID {
 			l.joinAll(run)
 		}
 	}
-	for run := range l.runs(func(r *record) [2]once.Key { return [2]once.Key{r.fact.Key, r.fact.DuplicateOf} }) {
+	for run := range l.runs(func(r *record) [2]once.Key { return r.fact.CounterpartKeys() }) {
 		l.joinAll(run)
 	}
 	for run := range l.runs(func(r *record) [2]once.Key { return r.fact.TwinKeys() }) {
@@ -44,15 +44,6 @@ func linkTraces(held []heldTrace) clusters {
 		l.joinSignals(run)
 	}
 	return l.clusters
-}
-
-func idKeys(r *record) (keys [2]once.Key) {
-	for i, id := range r.fact.IDs {
-		if id.Links() {
-			keys[i] = once.Key(id)
-		}
-	}
-	return keys
 }
 
 // codingAgentKeys are the session and the prompt's size, by which preferLogs matches calls that have no id.
