@@ -79,13 +79,13 @@ type Diff struct {
 	Files       []string `json:"files"` // those that change
 }
 
-// final returns the entry that says what a record should hold, and what that is.
-func (h *History) final(i int, item *once.Item) (*entry, summary) {
-	e := h.entries.at(int(h.entries.at(i).same))
-	h.load(int(e.same), &item.Result)
-	item.Outcome = once.Outcome{Status: e.status, DuplicateNotes: e.notes, Counterpart: e.counterpart}
+// shouldHold returns the entry that says what a record should hold, and what that is.
+func (h *History) shouldHold(i int, item *once.Item) (*entry, summary) {
+	e := h.entries.at(int(h.entries.at(i).speaker))
+	h.load(int(e.speaker), &item.Result)
+	item.Outcome = once.Outcome{Status: e.status, DuplicateNotes: e.notes, Counterpart: *h.counterparts.at(int(e.speaker))}
 	// A duplicate stays one, even if another delivery of it is priced.
-	if before := *h.befores.at(i); e.kept && !e.counts() || int(e.same) != i && before.status == usage.Duplicate && !before.isCorrection && e.counts() {
+	if before := *h.asStored.at(i); e.kept && !e.counts() || int(e.speaker) != i && before.status == usage.Duplicate && !before.isCorrection && e.counts() {
 		return e, before
 	}
 	return e, summarize(&item.Outcome, &item.Cost, h.engine.Config().Breakdown)
@@ -94,8 +94,8 @@ func (h *History) final(i int, item *once.Item) (*entry, summary) {
 // markChange notes whether a record does not hold what it should, and leaves that in the item.
 func (h *History) markChange(i int, item *once.Item) {
 	e := h.entries.at(i)
-	speaker, after := h.final(i, item)
-	if e.changed = after != *h.befores.at(i) && (!speaker.kept || speaker != e); e.changed {
+	speaker, after := h.shouldHold(i, item)
+	if e.changed = after != *h.asStored.at(i) && (!speaker.kept || speaker != e); e.changed {
 		h.changedLines[e.place] = true
 	}
 }
@@ -123,44 +123,72 @@ func (h *History) changedFiles() []uint32 {
 func (h *History) Diff() *Diff {
 	d := &Diff{Apportioned: h.Apportioned, Fitted: h.Fitted, Damaged: h.Damaged, Groups: []Group{}, Files: []string{}}
 	for _, file := range h.changedFiles() {
-		d.Files = append(d.Files, h.Files[file].Name)
+		if h.Files != nil { // a stream has none
+			d.Files = append(d.Files, h.Files[file].Name)
+		}
 	}
 	var item once.Item
 	changedCopy := map[uint32]bool{}
 	for i := range h.entries.len {
-		if e := h.entries.at(i); e.changed && int(e.same) != i {
-			changedCopy[e.same] = true
+		if e := h.entries.at(i); e.changed && int(e.speaker) != i {
+			changedCopy[e.speaker] = true
 		}
 	}
 	groups := map[Group]*Group{}
 	for i := range h.entries.len {
 		e := h.entries.at(i)
 		changed := e.changed || changedCopy[uint32(i)]
-		if int(e.same) != i || !changed && *h.befores.at(i) == (summary{status: usage.Duplicate}) {
+		if int(e.speaker) != i || !changed && *h.asStored.at(i) == (summary{status: usage.Duplicate}) {
 			continue
 		}
-		_, after := h.final(i, &item)
+		_, after := h.shouldHold(i, &item)
 		key := Group{Change: Unchanged, Model: item.Cost.Model}
 		if changed {
-			key.Change, key.Cause = classify(*h.befores.at(i), after)
+			key.Change, key.Cause = classify(*h.asStored.at(i), after)
 			d.Changed++
 		}
 		if groups[key] == nil {
 			groups[key] = new(key)
 		}
 		g := groups[key]
-		g.Records, g.Before, g.After = g.Records+1, g.Before+h.befores.at(i).total, g.After+after.total
+		g.Records, g.Before, g.After = g.Records+1, g.Before+h.asStored.at(i).total, g.After+after.total
 		d.count(e)
 	}
-	for _, g := range slices.SortedFunc(maps.Values(groups), func(a, b *Group) int {
-		return cmp.Or(slices.Index(directions, a.Change)-slices.Index(directions, b.Change), cmp.Compare(a.Cause, b.Cause), cmp.Compare(a.Model, b.Model))
-	}) {
+	for _, g := range slices.SortedFunc(maps.Values(groups), compareGroups) {
 		d.Before, d.After = d.Before+g.Before, d.After+g.After
-		g.Before, g.After = pricing.RoundSum(g.Before), pricing.RoundSum(g.After)
 		d.Groups = append(d.Groups, *g)
 	}
-	d.Before, d.After = pricing.RoundSum(d.Before), pricing.RoundSum(d.After)
+	d.Round()
 	return d
+}
+
+func compareGroups(a, b *Group) int {
+	return cmp.Or(slices.Index(directions, a.Change)-slices.Index(directions, b.Change), cmp.Compare(a.Cause, b.Cause), cmp.Compare(a.Model, b.Model))
+}
+
+// Add adds the diff of another part of a stream.
+func (d *Diff) Add(part *Diff) {
+	d.Calls, d.Changed, d.Unpriced, d.Kept = d.Calls+part.Calls, d.Changed+part.Changed, d.Unpriced+part.Unpriced, d.Kept+part.Kept
+	d.Apportioned, d.Fitted = d.Apportioned+part.Apportioned, d.Fitted+part.Fitted
+	d.Before, d.After = d.Before+part.Before, d.After+part.After
+	for _, g := range part.Groups {
+		at, found := slices.BinarySearchFunc(d.Groups, &g, func(a Group, b *Group) int { return compareGroups(&a, b) })
+		if !found {
+			d.Groups = slices.Insert(d.Groups, at, g)
+			continue
+		}
+		sum := &d.Groups[at]
+		sum.Records, sum.Before, sum.After = sum.Records+g.Records, sum.Before+g.Before, sum.After+g.After
+	}
+}
+
+// Round removes the noise of adding, once every part is in.
+func (d *Diff) Round() {
+	d.Before, d.After = pricing.RoundSum(d.Before), pricing.RoundSum(d.After)
+	for i := range d.Groups {
+		g := &d.Groups[i]
+		g.Before, g.After = pricing.RoundSum(g.Before), pricing.RoundSum(g.After)
+	}
 }
 
 func (d *Diff) count(e *entry) {

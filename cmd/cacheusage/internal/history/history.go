@@ -46,32 +46,35 @@ type History struct {
 	labels      dictionary
 	splitLabels [][]string // those of labels that have been needed
 	keys        keySet
+	agentsIn    [archive.Transcript + 1]bool // the signals that have a coding agent's calls
 	gaps        []gap
-	exports     map[uint32]bool // the files that cannot be written in their own format
+	instants    map[emitter][]int64 // of a stream, which fills the gaps of all its parts with them
+	exports     map[uint32]bool     // the files that cannot be written in their own format
 	// corrections holds the difference that each stored correction carries, by its entry.
 	corrections map[int]stored
 
 	// These are dropped once they are settled.
-	facts  list[once.Record] // one for each entry
+	facts  facts
 	others list[span]
 
 	// These are not kept for a report.
-	befores      list[summary] // of each entry as it is stored
-	totaled      list[totaled]
+	asStored     list[summary]  // of each entry
+	counterparts list[once.Key] // of each entry that is a duplicate
+	subtreeRoots list[subtreeRoot]
 	subtrees     map[once.Key]once.Subtree // those that change
 	changedLines map[place]bool
+	traces       []Trace // in a part of a stream, these stand for the files
 }
 
 // entry is what stays of a record with usage.
 type entry struct {
-	start       int64
-	thread      once.Key // calls with one thread extend one prompt
-	counterpart once.Key // of a duplicate
-	result      stored
+	start  int64
+	thread once.Key // calls with one thread extend one prompt
+	result stored
 	place
 	labels       uint32
 	millis       uint32      // how long it took
-	same         uint32      // the entry that speaks for it where one record is stored twice, or itself
+	speaker      uint32      // the entry that speaks for it where one record is stored twice, or itself
 	notes        usage.Notes // of a duplicate
 	status       usage.Status
 	signal       archive.Signal
@@ -81,8 +84,10 @@ type entry struct {
 	kept         bool // what is stored on it stands
 	merged       bool // its call has facts from other copies
 	isCorrection bool
-	openSplit    bool // as it was read, all its writes had an assumed TTL of 5m or 1h
+	splitAssumed bool // as it was read, all its writes had an assumed TTL of 5m or 1h
 	changed      bool // it would be rewritten
+	// settledIfAlone is set if a decision would leave the entry as it is, unless it has a relative.
+	settledIfAlone bool
 }
 
 // counts reports whether a call is counted on the entry.
@@ -103,16 +108,23 @@ const noLabels = 0
 
 // Load reads and settles the files.
 func Load(e *engine.Engine, files []*archive.File, options Options) (*History, error) {
-	h := &History{
-		Files: files, engine: e, options: options, pricer: pricing.NewPricer(e.Catalog()),
-		corrections: map[int]stored{}, changedLines: map[place]bool{}, exports: map[uint32]bool{}, keys: keySet{seen: map[string]bool{}},
-	}
-	h.labels.number(nil) // it becomes noLabels
+	h := newHistory(e, options, pricing.NewPricer(e.Catalog()))
+	h.Files = files
 	if err := h.read(); err != nil {
 		return nil, err
 	}
 	h.settle()
 	return h, nil
+}
+
+func newHistory(e *engine.Engine, options Options, pricer *pricing.Pricer) *History {
+	h := &History{
+		engine: e, options: options, pricer: pricer,
+		corrections: map[int]stored{}, changedLines: map[place]bool{}, exports: map[uint32]bool{},
+		keys: keySet{seen: map[string]bool{}},
+	}
+	h.labels.number(nil) // it becomes noLabels
+	return h
 }
 
 // Len returns the number of records with usage.
