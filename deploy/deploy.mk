@@ -16,10 +16,10 @@ $(TOOLS)/jaeger: e2e/jaeger/go.mod
 	CGO_ENABLED=0 go -C e2e/jaeger build -o $(abspath $@) github.com/jaegertracing/jaeger/cmd/all-in-one && touch $@
 
 # The tests run programs that go test cannot see change, so none is taken from its cache.
-e2e: bin/otelcol-cacheusage
+e2e: build
 	go -C e2e test -count=1 -short ./...
 
-e2e-full: bin/otelcol-cacheusage $(TOOLS)/jaeger
+e2e-full: build $(TOOLS)/jaeger
 	go -C e2e test -count=1 -timeout=30m ./...
 
 soak: bin/otelcol-cacheusage

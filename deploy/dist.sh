@@ -24,8 +24,8 @@ for platform; do
 		-o "$stage/$name/otelcol-cacheusage$suffix" .
 	CGO_ENABLED=0 GOOS=$os GOARCH=$arch go -C cmd/cacheusage build -trimpath -ldflags "-s -w -X main.version=$version" \
 		-o "$stage/$name/cacheusage$suffix" .
-	cp LICENSE internal/pricing/LICENSE.* config.yaml "$stage/$name"
-	cp -R examples/configs "$stage/$name/examples"
+	cp -R LICENSE internal/pricing/LICENSE.* README.md CHANGELOG.md config.yaml docs "$stage/$name"
+	cp -R examples/configs examples/sample "$stage/$name/examples"
 	tar -C "$stage" -czf "$out/$name.tar.gz" "$name"
 done
 

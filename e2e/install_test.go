@@ -31,10 +31,7 @@ func TestArchiveWorksOutsideTheCheckout(t *testing.T) {
 	for _, program := range []string{"otelcol-cacheusage", "cacheusage"} {
 		assert.Contains(t, s.run(unpacked, nil, filepath.Join(unpacked, program), "--version"), version)
 	}
-	s.costsACall(harness.Collector{
-		Binary:  filepath.Join(unpacked, "otelcol-cacheusage"),
-		Configs: []string{filepath.Join(unpacked, "config.yaml")}, Overlay: harness.ToBackend,
-	})
+	s.follow(unpacked, "./", blocksOf(string(s.read(filepath.Join(unpacked, "README.md")))))
 }
 
 // It follows the steps in the docs, from a clone of the last commit.
@@ -44,12 +41,9 @@ func TestOwnManifest(t *testing.T) {
 	s := newSite(t)
 	_, section, _ := strings.Cut(string(s.read("docs/deployment.md")), "\n## Your own collector\n")
 	section, _, _ = strings.Cut(section, "\n## ")
-	block := func(language string) string {
-		match := regexp.MustCompile("(?s)```" + language + "\n(.*?)```").FindStringSubmatch(section)
-		require.NotNil(t, match, "the section has no %s block", language)
-		return match[1]
-	}
-	require.NoError(t, os.WriteFile(filepath.Join(s.Dir, "manifest.yaml"), []byte(block("yaml")), 0o600))
-	s.run(s.Dir, []string{"CACHEUSAGE_URL=file://" + s.Root, "CGO_ENABLED=0"}, "sh", "-ec", block("sh"))
+	steps := blocksOf(section)
+	require.Len(t, steps, 2, "the section has a manifest and the commands that build it")
+	require.NoError(t, os.WriteFile(filepath.Join(s.Dir, "manifest.yaml"), []byte(steps[0].text), 0o600))
+	s.run(s.Dir, []string{"CACHEUSAGE_URL=file://" + s.Root, "CGO_ENABLED=0"}, "sh", "-ec", steps[1].text)
 	s.costsACall(harness.Collector{Binary: filepath.Join(s.Dir, "build", "my-collector"), Configs: []string{example("minimal")}})
 }

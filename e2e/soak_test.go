@@ -28,6 +28,7 @@ const (
 	soakCallsPerBatch = 25
 	soakPace          = 100 * time.Millisecond // between one sender's batches
 	repricePace       = 300 * time.Millisecond
+	agentFirstEvery   = 5 // one agent in so many leaves before its call, which is then a correction
 	pprofPort         = 1777
 
 	// What may differ between two readings without a leak: pooled buffers and idle connections.
@@ -54,11 +55,15 @@ type soak struct {
 	arrived  map[int64]bool // by serial number
 	spans    int64
 	versions map[int64]bool
-	faults   []string
+	// halves holds the cost of each run of which one span has arrived, and total that of all spans.
+	halves      map[int64]float64
+	total       float64
+	corrections int
+	faults      []string
 }
 
 func TestSoak(t *testing.T) {
-	s := &soak{site: newSite(t), arrived: map[int64]bool{}, versions: map[int64]bool{}}
+	s := &soak{site: newSite(t), arrived: map[int64]bool{}, versions: map[int64]bool{}, halves: map[int64]float64{}}
 	require.NoError(t, s.writePrices())
 	s.backend(s.check)
 	collector := s.started(s.StartCollector(harness.Collector{Configs: []string{example("production")}, Overlay: soakOverlay}))
@@ -67,15 +72,17 @@ func TestSoak(t *testing.T) {
 	warm := s.footprint()
 	s.load(*soakTime * 3 / 4)
 	end := s.footprint()
+	require.NoError(t, harness.Await(s.spendIsTheSum))
 	require.NoError(t, collector.Stop())
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	t.Logf("%v: %d spans in, %d out, %d price versions used; live heap %.1f then %.1f MiB; goroutines %d then %d",
-		*soakTime, s.sent.Load(), s.spans, len(s.versions), float64(warm.heap)/(1<<20), float64(end.heap)/(1<<20), warm.goroutines, end.goroutines)
+	t.Logf("%v: %d spans in, %d out, %d corrections, %d price versions used; live heap %.1f then %.1f MiB; goroutines %d then %d",
+		*soakTime, s.sent.Load(), s.spans, s.corrections, len(s.versions), float64(warm.heap)/(1<<20), float64(end.heap)/(1<<20), warm.goroutines, end.goroutines)
 	assert.Empty(t, s.faults)
 	assert.Equal(t, s.sent.Load(), s.spans)
 	assert.Len(t, s.arrived, int(s.sent.Load()))
+	assert.Equal(t, s.spans/2/agentFirstEvery, int64(s.corrections))
 	assert.Greater(t, len(s.versions), 1, "the prices were never reloaded")
 	assert.LessOrEqual(t, end.heap, warm.heap+heapSlack)
 	assert.LessOrEqual(t, end.goroutines, warm.goroutines+goroutineSlack)
@@ -129,38 +136,69 @@ func soakTokens(serial int64) harness.Tokens {
 }
 
 func (s *soak) sendBatch() error {
-	batch := harness.NewBatch("soak")
-	for range soakCallsPerBatch {
-		serial := s.sent.Add(2)
+	early, batch := harness.NewBatch("soak"), harness.NewBatch("soak")
+	for i := range soakCallsPerBatch {
+		serial, agents := s.sent.Add(2), batch
+		if i%agentFirstEvery == 0 {
+			agents = early
+		}
 		tokens := soakTokens(serial)
-		agent, call := batch.Agent("worker", tokens), batch.Call(sonnet, tokens.Frames())
+		agent, call := agents.Agent("worker", tokens), batch.Call(sonnet, tokens.Frames())
 		harness.Adopt(agent, call)
+		agent.Attributes().PutStr("gen_ai.request.model", sonnet)
 		agent.Attributes().PutInt("serial", serial-1)
 		call.Attributes().PutInt("serial", serial)
 		call.Attributes().PutStr("gen_ai.response.id", fmt.Sprintf("msg_%024d", serial))
 	}
-	return harness.SendTraces(s.URL(harness.OTLPPort), batch.Traces)
+	return errors.Join(harness.SendTraces(s.URL(harness.OTLPPort), early.Traces), harness.SendTraces(s.URL(harness.OTLPPort), batch.Traces))
 }
 
+// check wants the two spans of a run to add up to what one version of the prices gives for its call.
 func (s *soak) check(r harness.Record) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	value, _ := r.Attributes.Get("serial")
-	serial := value.Int()
-	s.arrived[serial] = true
-	s.spans++
-
-	right := r.Status() == "duplicate" && r.Cost() == 0
-	if serial%2 == 0 {
-		multiple := r.Cost() / soakTokens(serial).Cost(listRates[sonnet])
+	s.arrived[value.Int()] = true
+	s.spans, s.total = s.spans+1, s.total+r.Cost()
+	serial, right := value.Int()+value.Int()%2, true
+	if strings.Contains(r.Text("notes"), "correction") {
+		s.corrections++
+	} else if value.Int() == serial {
+		right = r.Tokens() == soakTokens(serial) && strings.Contains(r.Text("price"), "prices.yaml")
+	}
+	if other, has := s.halves[serial]; has {
+		delete(s.halves, serial)
+		multiple := (other + r.Cost()) / soakTokens(serial).Cost(listRates[sonnet])
 		version := int64(math.Round(multiple))
 		s.versions[version] = true
-		right = math.Abs(multiple-float64(version)) < tolerance && !isBroken(version) && version <= s.version.Load() &&
-			r.Tokens() == soakTokens(serial) && strings.Contains(r.Text("price"), "prices.yaml")
+		right = right && math.Abs(multiple-float64(version)) < tolerance && !isBroken(version) && version <= s.version.Load()
+	} else {
+		s.halves[serial] = r.Cost()
 	}
 	if !right && len(s.faults) < 5 {
 		s.faults = append(s.faults, fmt.Sprint(r.Attributes.AsRaw()))
 	}
+}
+
+var spendSeries = regexp.MustCompile(`(?m)^llm_(cost_usd_total|credit_usd)\{.*\} (\S+)`)
+
+// spendIsTheSum compares the connector's spend, less its credit, with the cost of all spans.
+func (s *soak) spendIsTheSum() error {
+	text, err := harness.Get(s.URL(harness.SpendPort) + "/metrics")
+	spend := 0.0
+	for _, match := range spendSeries.FindAllStringSubmatch(string(text), -1) {
+		amount, parseErr := strconv.ParseFloat(match[2], 64)
+		if err = errors.Join(err, parseErr); match[1] == "credit_usd" {
+			amount = -amount
+		}
+		spend += amount
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err == nil && math.Abs(spend/s.total-1) > tolerance {
+		err = fmt.Errorf("the connector has $%f, and the spans $%f", spend, s.total)
+	}
+	return err
 }
 
 type footprint struct{ heap, goroutines int64 }

@@ -52,7 +52,7 @@ func (s *Site) StartCollector(c Collector) (*Process, error) {
 	cmd.Dir, cmd.Env = s.Dir, append([]string{}, c.Env...)
 	for i, layer := range layers {
 		path := filepath.Join(dir, fmt.Sprintf("%d.yaml", i))
-		if err := os.WriteFile(path, []byte(s.relocate(layer)), 0o600); err != nil {
+		if err := os.WriteFile(path, []byte(s.Relocate(layer)), 0o600); err != nil {
 			return nil, err
 		}
 		cmd.Args = append(cmd.Args, "--config", path)

@@ -21,7 +21,7 @@ func (s *Site) StartPrometheus(config string) (*Process, error) {
 	}
 	const global = "global: {scrape_interval: 1s, evaluation_interval: 1s}\n"
 	path := filepath.Join(s.Dir, "prometheus.yaml")
-	if err := os.WriteFile(path, []byte(global+s.relocate(string(text))), 0o600); err != nil {
+	if err := os.WriteFile(path, []byte(global+s.Relocate(string(text))), 0o600); err != nil {
 		return nil, err
 	}
 	for _, rules := range []string{"alerts.yaml", "budgets.yaml"} {

@@ -68,8 +68,8 @@ func (s *Site) port(named int) int {
 
 var namedPort = regexp.MustCompile(`(127\.0\.0\.1\}?:|\bport: )(\d+)`)
 
-// relocate moves the loopback addresses of a configuration to the site's ports.
-func (s *Site) relocate(config string) string {
+// Relocate moves the loopback addresses of a configuration to the site's ports.
+func (s *Site) Relocate(config string) string {
 	return namedPort.ReplaceAllStringFunc(config, func(match string) string {
 		parts := namedPort.FindStringSubmatch(match)
 		port, _ := strconv.Atoi(parts[2]) // The pattern has only digits there.
