@@ -24,7 +24,7 @@ var version = "dev"
 // place would have them run without pause once the heap reached it.
 const (
 	gcPercent    = 10
-	ballastBytes = 384 << 20
+	ballastBytes = 256 << 20
 )
 
 func main() {
