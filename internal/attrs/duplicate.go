@@ -56,7 +56,7 @@ func (w *Writer) encodeCall(r *pricing.Result) string {
 		case pcommon.ValueTypeInt:
 			object = strconv.AppendInt(object, v.Int(), 10)
 		case pcommon.ValueTypeDouble:
-			object = strconv.AppendFloat(object, v.Double(), 'f', -1, 64)
+			object = appendAmount(object, v.Double())
 		default:
 			object = append(object, v.AsString()...)
 		}

@@ -169,20 +169,3 @@ func (t *target) object(r *view, members []figure) string {
 	text[len(text)-1] = '}'
 	return string(text)
 }
-
-// appendAmount gives what strconv's shortest form does. Nearly every amount is a whole number of
-// billionths below a dollar, whose digits are those of an integer, and that takes half the time.
-func appendAmount(text []byte, amount float64) []byte {
-	const billion = 1e9
-	n := int64(amount*billion + 0.5)
-	if n <= 0 || n >= billion || float64(n)/billion != amount {
-		return strconv.AppendFloat(text, amount, 'f', -1, 64)
-	}
-	point := len(text) + 1
-	text = strconv.AppendInt(append(text, '0'), billion+n, 10) // the 1 in front keeps the zeros after the point
-	text[point] = '.'
-	for text[len(text)-1] == '0' {
-		text = text[:len(text)-1]
-	}
-	return text
-}

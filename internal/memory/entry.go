@@ -235,8 +235,9 @@ func (m *Memory) extra(at position) *extra {
 var noExtra extra
 
 func (m *Memory) editExtra(at position, change func(*extra)) {
-	x, p, before := *m.extra(at), m.records.page(at), m.extra(at)
-	if change(&x); x == *before {
+	p, before := m.records.page(at), m.extra(at)
+	x := new(*before)
+	if change(x); *x == *before {
 		return
 	}
 	if before != &noExtra {
@@ -245,7 +246,7 @@ func (m *Memory) editExtra(at position, change func(*extra)) {
 	if p.details.extras == nil {
 		p.details.extras = map[uint16]*extra{}
 	}
-	p.details.extras[uint16(at%pageLen)] = new(x)
+	p.details.extras[uint16(at%pageLen)] = x
 	m.records.edit(at).set(hasExtra, true)
 	m.records.grew(p, x.bytes())
 }

@@ -28,9 +28,9 @@ func (m *Memory) post(at position, r *once.Record, firstInTrace bool) {
 	if firstInTrace {
 		x.add(x.address(once.Key(r.Trace), 0), at, byTrace)
 	}
-	for i, id := range r.IDs {
-		if id.Links() {
-			x.add(x.address(once.Key(id), 0), at, byID+slot(i))
+	for i, key := range r.IDKeys() {
+		if key != 0 {
+			x.add(x.address(key, 0), at, byID+slot(i))
 		}
 	}
 	m.postAsTwin(at, r)

@@ -26,16 +26,11 @@ func SameCall(span, log *Record) bool {
 // SignalKeys yields the keys by which a record's copy in the other signal is found, the surest first.
 func (r *Record) SignalKeys() iter.Seq[Key] {
 	return func(yield func(Key) bool) {
-		span, twins := r.Key, r.TwinKeys()
+		ids, span, twins := r.IDKeys(), r.Key, r.TwinKeys()
 		if r.Is(Log) {
 			span = r.Parent
 		}
-		for _, id := range r.IDs {
-			if id.Links() && !yield(Key(id)) {
-				return
-			}
-		}
-		for _, key := range [...]Key{span, twins[0], twins[1]} {
+		for _, key := range [...]Key{ids[0], ids[1], span, twins[0], twins[1]} {
 			if key != 0 && !yield(key) {
 				return
 			}

@@ -98,12 +98,17 @@ func (d *Decision) joinTwins() {
 			return cmp.Or(cmp.Compare(x.End, y.End), cmp.Compare(x.Key, y.Key))
 		})
 		for run := range runs(d.keyed) {
-			for near := oneTrace; near <= anywhere; near++ {
+			for near := oneTrace; near <= anywhere && !d.isOneCall(run); near++ {
 				d.matchInOrder(run, near, true)
 				d.matchInOrder(run, near, false)
 			}
 		}
 	}
+}
+
+// isOneCall reports whether all of a run are copies already, as two that share an id are.
+func (d *Decision) isOneCall(run []keyed) bool {
+	return !slices.ContainsFunc(run[1:], func(k keyed) bool { return !d.together(run[0].record, k.record) })
 }
 
 // matchInOrder gives each record the earliest later ones that can be its twins. Among alike calls

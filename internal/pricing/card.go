@@ -35,6 +35,9 @@ type card struct {
 	searchOnce bool
 	complete   bool // every tier in the conditions has a price
 	label      string
+	// multiplied is the label under the multiplier that the card was last used with.
+	multiplied string
+	multiplier *Multiplier
 }
 
 func (m *Model) regionKey(region string) string {
@@ -133,6 +136,17 @@ func newCard(want *conditions, catalog *Catalog) *card {
 		c.saved[b], c.toDearest[b] = newMoney(exact[plain].Sub(exact[b])), newMoney(exact[c.dearest].Sub(exact[b]))
 	}
 	return c
+}
+
+// labelWith adds a multiplier to the label of a cost, with no allocation if that is the card's. The card may be nil.
+func (c *card) labelWith(label string, m *Multiplier) string {
+	if c == nil || label != c.label {
+		return label + m.label
+	}
+	if c.multiplier != m {
+		c.multiplier, c.multiplied = m, label+m.label
+	}
+	return c.multiplied
 }
 
 // tokenRates applies the conditions to the row. It returns no rates if one of them has no price.

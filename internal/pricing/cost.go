@@ -292,6 +292,6 @@ func (t *tally) settle(c *card) {
 	}
 	cost.Priced, cost.Total = true, m.dollars(total)
 	if m != nil {
-		cost.List, cost.HasList, cost.Label = atList.dollars(total), true, cost.Label+m.label
+		cost.List, cost.HasList, cost.Label = atList.dollars(total), true, c.labelWith(cost.Label, m)
 	}
 }

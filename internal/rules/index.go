@@ -7,7 +7,7 @@ import (
 )
 
 // index finds the few rules that a record may match, so that the time does not grow with the number
-// of rules (BenchmarkRules in internal/engine). Each rule is filed under the one of its patterns
+// of rules (`make bench` shows it). Each rule is filed under the one of its patterns
 // that starts with the longest literal text.
 type index struct {
 	keys   []keyIndex
