@@ -5,7 +5,7 @@ MODULES := $(patsubst %/go.mod,%,$(shell find . -name go.mod ! -path './_build/*
 PROCESSOR := processor/cacheusageprocessor
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
-.PHONY: build run test lint generate record support fuzz limits bench bench-history
+.PHONY: build run test lint generate record support fuzz limits bench bench-processor bench-history
 
 build: bin/otelcol-cacheusage bin/cacheusage
 
@@ -47,8 +47,14 @@ fuzz:
 # The limits at full size: millions of events, spans, models and traces.
 limits:
 	go test ./$(PROCESSOR) -run 'TestLimit' -count=1 -v -timeout 20m -args -full
+	go -C cmd/cacheusage test ./internal/history -run 'TestLimit' -count=1 -v -timeout 20m -args -full
 
-bench: bin/otelcol-cacheusage
+# One after the other, even with -j, since each wants the cores to itself.
+bench:
+	$(MAKE) bench-processor
+	$(MAKE) bench-history
+
+bench-processor: bin/otelcol-cacheusage
 	go -C bench run ./processor -collector $(abspath $<)
 
 bench-history: bin/cacheusage
