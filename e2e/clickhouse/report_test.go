@@ -16,6 +16,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/iotest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -146,32 +147,63 @@ func TestKeysAndValuesStayText(t *testing.T) {
 	assert.InDelta(t, 2*0.0027, decode[spend](s, "report", address).Total, 1e-12)
 }
 
-// listen puts a proxy before the server, and returns a function that gives all that the server has sent through it.
-func (s *store) listen() func() string {
-	var (
-		mu   sync.Mutex
-		sent bytes.Buffer
-	)
+// proxy puts one before the server. It gives each of the server's answers to pass, and sends on what that returns.
+func (s *store) proxy(pass func(answer []byte) io.Reader) {
 	target := s.http
 	proxy := httptest.NewServer(&httputil.ReverseProxy{
 		Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(&target) },
 		ModifyResponse: func(r *http.Response) error {
 			body, err := io.ReadAll(r.Body)
-			r.Body = io.NopCloser(bytes.NewReader(body))
-			mu.Lock()
-			defer mu.Unlock()
-			sent.Write(body)
+			r.Body = io.NopCloser(pass(body))
 			return err
 		},
 	})
 	s.Cleanup(proxy.Close)
 	s.http.Scheme, s.http.Host, s.native = "http", proxy.Listener.Addr().String(), ""
 	s.Cleanup(func() { s.http = target })
+}
+
+// listen returns a function that gives all that the server has sent from now on.
+func (s *store) listen() func() string {
+	var (
+		mu   sync.Mutex
+		sent bytes.Buffer
+	)
+	s.proxy(func(answer []byte) io.Reader {
+		mu.Lock()
+		defer mu.Unlock()
+		sent.Write(answer)
+		return bytes.NewReader(answer)
+	})
 	return func() string {
 		mu.Lock()
 		defer mu.Unlock()
 		return sent.String()
 	}
+}
+
+func TestAnAnswerThatBreaksOffGivesNoReport(t *testing.T) {
+	s := newStore(t)
+	s.collect(setup{}, s.sending(plainCalls(10)))
+	s.proxy(func(answer []byte) io.Reader {
+		if bytes.Contains(answer, []byte("row_attributes")) {
+			return io.MultiReader(bytes.NewReader(answer), iotest.ErrReader(io.ErrClosedPipe))
+		}
+		return bytes.NewReader(answer)
+	})
+	s.refuses("EOF", "report", s.address())
+}
+
+func TestAReadOnlyUserCanReport(t *testing.T) {
+	s := newStore(t)
+	s.collect(setup{}, s.sending(plainCalls(1)))
+	s.native = ""
+	address := s.address() + "&readonly=1"
+	assert.Equal(t, 2, decode[spend](s, "report", address).Calls)
+	assert.Equal(t, 2, decode[spend](s, "report", "--stored", address, "--html", "page.html").Calls)
+	assert.Contains(t, s.read("page.html"), traceID(2).String())
+	assert.Equal(t, s.run("report", address, "--format", "focus"), s.run("report", "--stored", address, "--format", "focus"))
+	s.refuses("has the setting readonly", "reprice", "--apply", address)
 }
 
 func TestNoContentLeavesTheServer(t *testing.T) {
@@ -187,6 +219,9 @@ func TestNoContentLeavesTheServer(t *testing.T) {
 			})))
 			streamed := batch.Call("claude-sonnet-5", harness.Tokens{1000, 0, 0, 0, 100}.Frames())
 			streamed.Events().AppendEmpty().Attributes().PutStr("cache_usage.chunk", `{"type": "content_block_delta", "delta": {"text": "private"}}`)
+			require.NoError(s, streamed.Events().AppendEmpty().Attributes().PutEmptyMap("cache_usage.chunk").FromRaw(values{
+				"type": "message_delta", "usage": values{"output_tokens": 200}, "note": "private",
+			}))
 			streamed.Events().AppendEmpty().SetName("a private event")
 			require.NoError(s, harness.SendTraces(url, batch.Traces))
 			logs := plog.NewLogs()
@@ -196,7 +231,7 @@ func TestNoContentLeavesTheServer(t *testing.T) {
 			require.NoError(s, harness.Post(url+"/v1/logs", "application/json", body))
 		})
 		sent := s.listen()
-		assert.InDelta(s, 0.023+0.003, s.sameAsFiles("report")["total"], 1e-12, "the 1h writes are only in the response")
+		assert.InDelta(s, 0.023+0.004, s.sameAsFiles("report")["total"], 1e-12, "the 1h writes and the last output are only in content")
 		s.run("reprice", "--apply", s.address(), "--config", s.write("cheaper.yaml", cheaper))
 		assert.Contains(s, sent(), "claude-sonnet-5")
 		assert.NotContains(s, sent(), "private")

@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/url"
 	"os"
+	"regexp"
 	"strings"
 	"time"
 
@@ -17,16 +18,17 @@ import (
 )
 
 const (
-	scheme = "clickhouse://"
-	form   = scheme + "[USER@]HOST[:PORT]/DATABASE[/TABLE,...]"
+	scheme = "clickhouse"
+	form   = scheme + "://[USER@]HOST[:PORT]/DATABASE[/TABLE,...]"
 	// PasswordVariable names the environment variable that holds the password.
 	PasswordVariable = "CLICKHOUSE_PASSWORD" //nolint:gosec // It is only the variable's name.
 )
 
-// IsAddress reports whether a command's argument is meant as a database, and not as a path.
-func IsAddress(argument string) bool {
-	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(argument)), scheme)
-}
+var anyScheme = regexp.MustCompile(`^\s*[a-zA-Z]{2,}://`)
+
+// IsAddress reports whether a command's argument is meant as a database, and not as a path. So is the
+// exporter's tcp:// endpoint, which a message about a missing file would repeat with its password.
+func IsAddress(argument string) bool { return anyScheme.MatchString(argument) }
 
 // Address names a database, and perhaps some of its tables. It never holds a password.
 type Address struct {
@@ -39,7 +41,7 @@ type Address struct {
 func ParseAddress(text string) (*Address, error) {
 	u, err := url.Parse(strings.TrimSpace(text))
 	// An @ past the host is the end of a password with a / or a ? in it.
-	if err != nil || u.Hostname() == "" || u.Fragment != "" || strings.Contains(u.EscapedPath()+u.RawQuery, "@") {
+	if err != nil || u.Scheme != scheme || u.Hostname() == "" || u.Fragment != "" || strings.Contains(u.EscapedPath()+u.RawQuery, "@") {
 		return nil, fmt.Errorf("an address has the form %s, and its password is in %s", form, PasswordVariable)
 	}
 	_, hasPassword := u.User.Password()
@@ -59,7 +61,7 @@ func ParseAddress(text string) (*Address, error) {
 // withTable returns the address of another table in the same database.
 func (a *Address) withTable(name string) string {
 	u := a.url
-	u.Path, u.RawPath = "/"+a.database+"/"+name, ""
+	u.Path, u.RawPath = "/"+a.database+"/"+name, "/"+strings.ReplaceAll(url.PathEscape(a.database), "@", "%40")+"/"+name
 	return u.String()
 }
 

@@ -6,6 +6,8 @@ import "fmt"
 type attributes struct {
 	keys    string // an array
 	entries string // a map from each key to its value
+	// keepingWhole, if the column takes maps apart, returns the entries with those under some keys left as JSON.
+	keepingWhole func(keys string) string
 	// valueOf returns the value under a key, or '' if there is none.
 	valueOf func(key string) string
 	// typed is set if the values are JSON. Otherwise they are plain text, and their types are lost.
@@ -42,12 +44,14 @@ const maxDots = 8
 // inJSON describes a JSON column, which gives a key with dots back as nested objects. Its entries take
 // those apart again. That also works where one key is the start of another, and an object repeats a name.
 func inJSON(column string) attributes {
-	const openObjects = `arrayFlatten(arrayMap(member -> if(startsWith(member.2, '{'),
-		arrayMap(inner -> (concat(member.1, '.', inner.1), inner.2), JSONExtractKeysAndValuesRaw(member.2)), [member]), members))`
+	entries := func(opens string) string {
+		return fmt.Sprintf(`CAST(arrayFold((members, depth) -> arrayFlatten(arrayMap(member -> if(startsWith(member.2, '{') AND %s,
+			arrayMap(inner -> (concat(member.1, '.', inner.1), inner.2), JSONExtractKeysAndValuesRaw(member.2)), [member]), members)),
+			range(%d), JSONExtractKeysAndValuesRaw(toJSONString(%s))) AS Map(String, String))`, opens, maxDots, column)
+	}
 	return attributes{
-		keys: "JSONAllPaths(" + column + ")", typed: true,
-		entries: fmt.Sprintf("CAST(arrayFold((members, depth) -> %s, range(%d), JSONExtractKeysAndValuesRaw(toJSONString(%s))) AS Map(String, String))",
-			openObjects, maxDots, column),
+		keys: "JSONAllPaths(" + column + ")", typed: true, entries: entries("1"),
+		keepingWhole: func(keys string) string { return entries("member.1 NOT IN " + keys) },
 		valueOf: func(key string) string {
 			return fmt.Sprintf("ifNull(nullIf(toJSONString(getSubcolumn(%s, %s)), 'null'), '')", column, key)
 		},

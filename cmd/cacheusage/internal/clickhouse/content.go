@@ -15,7 +15,7 @@ const (
 	// placeNames are those of the objects and lists that lead to the others.
 	placeNames = `\w*(?i:message|messages|response|metadata|kwargs|details|options|config)|x_groq|interaction|delta|content|content_block|` +
 		`tools|replies|meta|(?:in|out)putBodyJson|candidates|iterations|trigger|action|image_gen|generations|generation_?[iI]nfo|llm_?[oO]utput|raw|custom|parts|system|prompt|` +
-		`extra_body|extra_args|anthropic|bedrock|openai|openrouter|google|vertex`
+		`server_tool_use|billed_?[uU]nits|extra_body|extra_args|anthropic|bedrock|openai|openrouter|google|vertex`
 
 	keptPieces = `"(?:` + settingNames + `)"\s*:\s*"[\w.:/@-]{0,200}"|` +
 		`"(?:` + countNames + `|` + settingNames + `|` + placeNames + `)"\s*:|` +

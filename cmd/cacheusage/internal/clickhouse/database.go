@@ -136,6 +136,10 @@ func each[T any](ctx context.Context, db *Database, query string, p params, fiel
 			yield(row, err)
 			return
 		}
+		defer func() {
+			cancel()         // or closing would read the rest
+			_ = rows.Close() // Its error is that of Err, or says that it was cancelled.
+		}()
 		for into := fields(&row); err == nil && rows.Next(); {
 			if err = rows.Scan(into...); err == nil && !yield(row, nil) {
 				return

@@ -54,7 +54,21 @@ func (db *Database) findKeys(ctx context.Context, t *table, period Period, needO
 			}
 		}
 	}
+	if t.eventAttributes.keepingWhole != nil {
+		s.findFrameMaps(needOfEvent)
+	}
 	return s, nil
+}
+
+// findFrameMaps finds the stream frames that were maps, and that the column has taken apart. Their members' keys show them.
+func (s *source) findFrameMaps(needOfEvent func(string) dialect.Need) {
+	for _, key := range slices.Collect(maps.Keys(s.ofEvents)) {
+		for end, letter := range key {
+			if letter == '.' && needOfEvent(key[:end]).Has(dialect.InContent) {
+				s.ofEvents[key], s.ofEvents[key[:end]] = dialect.ShowsUsage, needOfEvent(key[:end])
+			}
+		}
+	}
 }
 
 func (t *table) eventKeys() string {

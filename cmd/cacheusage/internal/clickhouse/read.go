@@ -142,7 +142,11 @@ func (r *reader) columns(p *params, index int) string {
 		evidence = fmt.Sprintf("if(%s, %s, '')", needsEvidence, pack(p, &s.attributes, keys, keys))
 	}
 	if keys := s.ofEvents.with(dialect.Wanted, 0); len(s.ofEvents.with(dialect.ShowsUsage, 0)) > 0 {
-		packed := pack(p, &s.eventAttributes, keys, s.ofEvents.with(dialect.InContent, 0))
+		ofEvent, frames := s.eventAttributes, s.ofEvents.with(dialect.InContent, 0)
+		if ofEvent.keepingWhole != nil && len(frames) > 0 {
+			ofEvent.entries = ofEvent.keepingWhole(p.list(frames))
+		}
+		packed := pack(p, &ofEvent, keys, frames)
 		// An event's name can be a log message, so only those of a stream's frames are sent.
 		events = fmt.Sprintf(`if(%s, arrayStringConcat(arrayMap((event, event_name) -> concat(if(startsWith(event_name, 'message_'), toValidUTF8(event_name), ''), %s, %s), %s, %s), %s), '')`,
 			needsEvidence, fieldEndSQL, packed, s.events, s.eventNames, eventEndSQL)
@@ -172,8 +176,7 @@ func pack(p *params, a *attributes, keys, content []string) string {
 	if len(keys) == 0 {
 		return "''"
 	}
-	picked := fmt.Sprintf("mapFilter((key, value) -> key IN %s, %s)", p.list(keys), a.entries)
-	value := "value"
+	picked, value := fmt.Sprintf("mapFilter((key, value) -> key IN %s, %s)", p.list(keys), a.entries), "value"
 	if len(content) > 0 {
 		outlined := outline(p, a.textOf("value"))
 		if a.typed {

@@ -162,17 +162,22 @@ func (s *Sums) query() string {
 	list := func(sqlType string, items []string) string {
 		return "CAST([" + strings.Join(items, ", ") + "] AS Array(" + sqlType + "))"
 	}
+	order := ""
+	if s.Traces {
+		order = " ORDER BY " + labels[traceLabel]
+	}
 	return fmt.Sprintf(`SELECT %s, %s, %s, count(), min(row_start), max(row_start)
 		FROM (SELECT %s, %s AS row_start FROM %s WHERE %s LIMIT 1 BY %s) GROUP BY %s`,
 		list("String", labels), list("String", facts), list("Float64", amounts),
-		strings.Join(columns, ", "), t.nanoseconds(), t.from, t.isCosted(&s.p, s.Period), record, strings.Join(groups, ", "))
+		strings.Join(columns, ", "), t.nanoseconds(), t.from, t.isCosted(&s.p, s.Period), record, strings.Join(groups, ", ")+order)
 }
 
 // Calls yields each sum as a call that stands for several. A record that was delivered twice is in them once.
+// The sums of one trace come together.
 func (s *Sums) Calls(ctx context.Context) iter.Seq2[*history.Call, error] {
 	return func(yield func(*history.Call, error) bool) {
 		query, number := s.query(), uint32(0)
-		for row, err := range each(ctx, s.db, query, s.p, func(r *sum) []any {
+		for row, err := range each(s.db.inSmallBlocks(ctx), s.db, query, s.p, func(r *sum) []any {
 			return []any{&r.labels, &r.facts, &r.amounts, &r.records, &r.first, &r.last}
 		}) {
 			if err != nil {

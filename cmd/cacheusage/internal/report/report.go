@@ -68,14 +68,21 @@ func New(parts history.Parts, q *Query, now time.Time) (*Report, error) {
 	return r, nil
 }
 
-// FromSums answers a query from stored costs that a database has added up.
+// FromSums answers a query from stored costs that a database has added up, with those of one trace together.
 // It asks for the keys of its attributes only if no sum has a value for one of the query's.
 func FromSums(sums iter.Seq2[*history.Call, error], findKeys func() ([]string, error), q *Query) (*Report, error) {
 	r := newReport(q)
 	unseen := slices.DeleteFunc(slices.Clone(r.labeler.attributes), func(key string) bool { return !q.Names(key) })
+	const tracesPerPart = 10_000
+	trace, traces := "", 0
 	for sum, err := range sums {
 		if err != nil {
 			return nil, err
+		}
+		if sum.Trace != trace {
+			if trace, traces = sum.Trace, traces+1; traces%tracesPerPart == 0 {
+				r.beginPart()
+			}
 		}
 		if r.add(sum); r.labeler.includes(sum) {
 			r.Doubts.Add(nil, sum)
