@@ -2,11 +2,16 @@ import type { Emitter } from "../emitter.ts";
 import type { Launch } from "../launch.ts";
 import { PythonEnvironment } from "../runtimes/python.ts";
 import {
+  agents,
   anthropic,
   app,
   calls,
+  claudeGraph,
+  claudeIndex,
   exporter,
   gemini,
+  gptGraph,
+  gptIndex,
   instrumentors,
   openai,
   openInference,
@@ -15,18 +20,8 @@ import {
 } from "./python-app.ts";
 
 const chain = calls("LangChain with Anthropic", "langchain.claude_chain", "langchain-core", "langchain-anthropic");
-const claudeGraph = calls("LangGraph with Anthropic", "langchain.claude_graph", "langgraph", "langchain-anthropic");
-const gptGraph = calls("LangGraph with OpenAI", "langchain.gpt_graph", "langgraph", "langchain-openai");
-const agents = { ...calls("OpenAI Agents", "openai_agents.gpt", "openai-agents"), setups: ["openai_agents.no_upload"] };
 const claudeCrew = calls("CrewAI with Anthropic", "crewai.claude", "crewai", "anthropic");
 const gptCrew = calls("CrewAI with OpenAI", "crewai.gpt", "crewai", "openai");
-const claudeIndex = calls(
-  "LlamaIndex with Anthropic",
-  "llamaindex.claude",
-  "llama-index-core",
-  "llama-index-llms-anthropic",
-);
-const gptIndex = calls("LlamaIndex with OpenAI", "llamaindex.gpt", "llama-index-core", "llama-index-llms-openai");
 
 const official = instrumentors("OpenTelemetry", "opentelemetry-instrumentation-");
 
