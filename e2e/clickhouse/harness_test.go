@@ -186,6 +186,10 @@ service:
 	})
 	require.NoError(s, err)
 	defer collector.Kill()
+	if how.json {
+		// The recordings have so many keys that a part with files for each would exceed a process's limit.
+		s.sql("ALTER TABLE otel_traces MODIFY SETTING min_bytes_for_wide_part = 10000000000")
+	}
 	const count = "SELECT count() FROM otel_traces"
 	before := s.sql(count)
 	send(s.URL(harness.OTLPPort))

@@ -31,21 +31,19 @@ func (t *Table) NeedOf(name string) (need Need) {
 	if name == "" {
 		return 0
 	}
-	for k := t.slots[slot(name)]; k != nil; k = k.next {
-		if k.name == name {
-			need |= k.need()
-		}
+	for k := t.find(name); k != nil; k = k.sameName {
+		need |= k.need()
 	}
-	if !t.has(name) && len(name) <= merge.MaxKeyBytes && (mayBeUsage(name) || strings.Contains(name, "oken")) {
+	if !t.has(name) && len(name) <= merge.MaxKeyBytes && (mayBeUsage(name) || mayBeCount(name)) {
 		if k := keyByWords(name); k != nil {
 			need = k.need()
 		}
 	}
-	// Some keys are looked up by name: by findModelUnder, readSiblings and failed.
+	// Some keys are looked up by name: by findOwnIdentity, readSiblings and failed.
 	switch steps := strings.Split(name, "."); {
-	case strings.HasSuffix(name, ".metadata"):
+	case len(steps) > 1 && ownFact(name) == roleMetadata:
 		need |= Wanted | InContent
-	case strings.HasSuffix(name, ".model"), strings.HasSuffix(name, ".provider"), name == "error.type",
+	case len(steps) > 1 && ownFact(name) != roleIgnored, name == "error.type",
 		len(steps) == 3 && steps[0] == "llm" && slices.Contains([]string{"modelVersion", "id", "responseId", "service_tier"}, steps[2]):
 		need |= Wanted
 	}

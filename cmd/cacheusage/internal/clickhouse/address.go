@@ -20,8 +20,8 @@ import (
 const (
 	scheme = "clickhouse"
 	form   = scheme + "://[USER@]HOST[:PORT]/DATABASE[/TABLE,...]"
-	// PasswordVariable names the environment variable that holds the password.
-	PasswordVariable = "CLICKHOUSE_PASSWORD" //nolint:gosec // It is only the variable's name.
+	// passwordVariable names the environment variable that holds the password.
+	passwordVariable = "CLICKHOUSE_PASSWORD"
 )
 
 var anyScheme = regexp.MustCompile(`^\s*[a-zA-Z]{2,}://`)
@@ -42,14 +42,14 @@ func ParseAddress(text string) (*Address, error) {
 	u, err := url.Parse(strings.TrimSpace(text))
 	// An @ past the host is the end of a password with a / or a ? in it.
 	if err != nil || u.Scheme != scheme || u.Hostname() == "" || u.Fragment != "" || strings.Contains(u.EscapedPath()+u.RawQuery, "@") {
-		return nil, fmt.Errorf("an address has the form %s, and its password is in %s", form, PasswordVariable)
+		return nil, fmt.Errorf("an address has the form %s, and its password is in %s", form, passwordVariable)
 	}
 	_, hasPassword := u.User.Password()
 	for name := range u.Query() {
 		hasPassword = hasPassword || strings.EqualFold(name, "password")
 	}
 	if hasPassword {
-		return nil, fmt.Errorf("other users of this machine can see a password in the address: put it in %s", PasswordVariable)
+		return nil, fmt.Errorf("other users of this machine can see a password in the address: put it in %s", passwordVariable)
 	}
 	database, tables, _ := strings.Cut(strings.Trim(u.Path, "/"), "/")
 	if database == "" {
@@ -91,7 +91,7 @@ func (a *Address) options() (*client.Options, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the address: %w", err)
 	}
-	if options.Auth.Password = os.Getenv(PasswordVariable); options.Auth.Username == "" {
+	if options.Auth.Password = os.Getenv(passwordVariable); options.Auth.Username == "" {
 		options.Auth.Username = "default"
 	}
 	if options.ReadTimeout == 0 {

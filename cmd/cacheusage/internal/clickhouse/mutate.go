@@ -41,11 +41,11 @@ func (db *Database) Restore(ctx context.Context, done func(Outcome)) error {
 	}
 	at := slices.IndexFunc(backups, func(b *Backup) bool { return slices.Equal(db.address.tables, []string{b.name}) })
 	if at < 0 {
-		message := fmt.Sprintf("the address must name a backup, and the database %s has %d", db.address.database, len(backups))
+		lines := []string{fmt.Sprintf("the address must name a backup, and the database %s has %d", db.address.database, len(backups))}
 		for _, b := range backups {
-			message += "\n  " + b.Address()
+			lines = append(lines, b.Address())
 		}
-		return errors.New(message)
+		return errors.New(strings.Join(lines, "\n  "))
 	}
 	b := backups[at]
 	if err := b.checkAccess(ctx); err != nil {
