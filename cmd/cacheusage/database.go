@@ -16,6 +16,8 @@ import (
 // copies of those inside, and show what the cache held.
 const periodMargin = time.Hour
 
+const slowReport = "Reading %s takes a while. With --stored, ClickHouse adds up the stored costs, which is much quicker."
+
 // read returns the history at some paths, or in the database at an address. Files are read whole.
 func read(cmd *cobra.Command, config *configFlags, paths []string, reading clickhouse.Reading, p *progress) history.Parts {
 	return func(yield func(*history.History, error) bool) {

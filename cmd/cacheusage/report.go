@@ -97,6 +97,7 @@ func reportCalls(cmd *cobra.Command, config *configFlags, paths []string, query 
 		query.MaxEstimated = maxEstimated
 	}
 	reading := clickhouse.Reading{Period: clickhouse.Period(query.Span()), Margin: periodMargin, Options: query.Options()}
+	reading.Slow = func(rows uint64) { p.say(slowReport, table.Plural(int(rows), "row")) }
 	r, err := report.New(read(cmd, config, paths, reading, p), query, time.Now())
 	if err == nil && r.Records == 0 {
 		p.say("No span or log record has LLM usage that is understood. See docs/troubleshooting.md.")

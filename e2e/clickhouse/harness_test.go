@@ -104,6 +104,7 @@ type store struct {
 	*harness.Site
 	server
 	database string
+	settings string // that end its address
 	stderr   string // of the command's last run
 }
 
@@ -135,9 +136,9 @@ func (s *store) sql(query string) string {
 func (s *store) address(tables ...string) string {
 	path := strings.TrimSuffix("/"+s.database+"/"+strings.Join(tables, ","), "/")
 	if s.native != "" {
-		return "clickhouse://" + s.user() + "@" + s.native + path
+		return "clickhouse://" + s.user() + "@" + s.native + path + "?protocol=native" + s.settings
 	}
-	return fmt.Sprintf("clickhouse://%s@%s%s?protocol=http&secure=%t", s.user(), s.http.Host, path, s.http.Scheme == "https")
+	return fmt.Sprintf("clickhouse://%s@%s%s?protocol=http&secure=%t", s.user(), s.http.Host, path, s.http.Scheme == "https") + s.settings
 }
 
 const files = "files"

@@ -2,8 +2,15 @@ package clickhouse
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -198,4 +205,49 @@ func TestObstaclesAreNamedBeforeAnyChange(t *testing.T) {
 	s.refuses("GRANT CREATE TABLE, DROP TABLE, INSERT, SELECT, TRUNCATE", append(flags, "--apply", s.address())...)
 	assert.Equal(t, original, s.rows("1"))
 	assert.Equal(t, "0", s.sql("SELECT count() FROM system.tables WHERE name LIKE 'cacheusage%'"))
+}
+
+// cutOff returns the address of a proxy that passes on so many statements that write, and nothing after them.
+func (s *store) cutOff(writes int64, address string) string {
+	var (
+		written atomic.Int64
+		forward = &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(&s.http) }}
+		writing = regexp.MustCompile(`^(CREATE|DROP|INSERT|TRUNCATE|ALTER)`)
+	)
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, err := io.ReadAll(r.Body)
+		if err != nil || written.Load() >= writes {
+			http.Error(w, "cut off", http.StatusBadGateway)
+			return
+		}
+		if writing.Match(body) || r.URL.Query().Has("query") {
+			written.Add(1)
+		}
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		forward.ServeHTTP(w, r)
+	}))
+	s.Cleanup(proxy.Close)
+	return strings.Replace(address, s.http.Host, proxy.Listener.Addr().String(), 1)
+}
+
+func TestARunThatEndsAtAnyStepIsFinishedByTheNext(t *testing.T) {
+	s := newStore(t)
+	s.collect(setup{}, s.sending(plainCalls(1)))
+	s.native = ""
+	original, reprice := s.rows("1"), []string{"reprice", "--apply", "--config", s.write("cheaper.yaml", cheaper)}
+	for writes, through := int64(1), false; !through; writes++ {
+		_, err := s.try(append(reprice, s.cutOff(writes, s.address()))...)
+		through = err == nil
+		require.False(t, through && writes < 5, "the proxy cut nothing off")
+		s.run(append(reprice, s.address())...)
+		require.Equal(t, "0.0027", s.sql("SELECT DISTINCT SpanAttributes['cache_usage.cost.total'] FROM otel_traces WHERE ParentSpanId != ''"), writes)
+		backup := s.sql("SHOW TABLES LIKE 'cacheusage%'")
+		require.NotContains(t, backup, "\n", writes)
+
+		if _, err := s.try("restore", s.cutOff(writes, s.address(backup))); err != nil {
+			s.run("restore", s.address(backup))
+		}
+		require.Equal(t, original, s.rows("1"), writes)
+		s.sql("DROP TABLE " + backup + " SYNC")
+	}
 }

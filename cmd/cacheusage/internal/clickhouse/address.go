@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"os"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -68,7 +69,9 @@ func (a *Address) withTable(name string) string {
 // options returns the client's options. All of the address's parameters but protocol are the client's own.
 func (a *Address) options() (*client.Options, error) {
 	dsn, query := a.url, a.url.Query()
-	secure := query.Has("secure") && query.Get("secure") != "false"
+	// The client takes a bare secure as true, and refuses a value that is neither.
+	secure, notBool := strconv.ParseBool(query.Get("secure"))
+	secure = secure || notBool != nil && query.Has("secure")
 	var port string
 	switch protocol := strings.ToLower(query.Get("protocol")); {
 	case protocol == "http" && secure:

@@ -1,20 +1,28 @@
 package clickhouse
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // attributes is the SQL for a set of attributes, however a table stores them.
 type attributes struct {
 	keys    string // an array
 	entries string // a map from each key to its value
+	// keysAlone, if the column stores its keys apart, is the same as keys and reads no value. It is only for a table's column.
+	keysAlone string
 	// keepingWhole, if the column takes maps apart, returns the entries with those under some keys left as JSON.
 	keepingWhole func(keys string) string
 	// valueOf returns the value under a key, or '' if there is none.
 	valueOf func(key string) string
 	// typed is set if the values are JSON. Otherwise they are plain text, and their types are lost.
 	typed bool
-	// store returns what the column holds for a map of entries. It is nil if the column cannot be written.
+	// store returns the value for a map of entries, which is still to be cast to the column's type. It is nil if the column cannot be written.
 	store func(entries string) string
 }
+
+// listing returns the keys, for a query that needs no value.
+func (a *attributes) listing() string { return cmp.Or(a.keysAlone, a.keys) }
 
 // textOf returns a value as plain text.
 func (a *attributes) textOf(value string) string {
@@ -29,11 +37,11 @@ func pairs(entries string) string { return "CAST(" + entries + " AS Array(Tuple(
 // inMap describes a Map(String, String) column.
 func inMap(column string) attributes {
 	return attributes{
-		keys: "mapKeys(" + column + ")", entries: column,
+		keys: "mapKeys(" + column + ")", keysAlone: column + ".keys", entries: column,
 		valueOf: func(key string) string { return column + "[" + key + "]" },
 		store: func(entries string) string {
 			// The exporter sorts the keys. One that is there twice keeps the order of its values.
-			return fmt.Sprintf("CAST(arraySort((entry, place) -> (entry.1, place), %s, arrayEnumerate(mapKeys(%s))) AS Map(String, String))", pairs(entries), entries)
+			return fmt.Sprintf("arraySort((entry, place) -> (entry.1, place), %s, arrayEnumerate(mapKeys(%s)))", pairs(entries), entries)
 		},
 	}
 }
@@ -57,7 +65,7 @@ func inJSON(column string) attributes {
 		},
 		store: func(entries string) string {
 			members := "arrayMap(entry -> concat(toJSONString(entry.1), ':', entry.2), " + pairs(entries) + ")"
-			return "CAST(concat('{', arrayStringConcat(" + members + ", ','), '}') AS JSON)"
+			return "concat('{', arrayStringConcat(" + members + ", ','), '}')"
 		},
 	}
 }

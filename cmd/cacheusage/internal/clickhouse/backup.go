@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	client "github.com/ClickHouse/clickhouse-go/v2"
+
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/archive"
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/history"
 )
@@ -56,11 +58,18 @@ func (db *Database) Interrupted(ctx context.Context) ([]*Backup, error) {
 	planned, err := db.backupsWith(ctx, planning)
 	for _, b := range planned {
 		if !slices.ContainsFunc(begun, func(other *Backup) bool { return other.name == b.name }) {
-			err = errors.Join(err, b.drop(ctx, ""))
+			err = errors.Join(err, b.discard(ctx))
 		}
-		err = errors.Join(err, b.drop(ctx, planning))
 	}
 	return begun, err
+}
+
+// discard removes a backup that was never applied. Its plan goes last, since that shows it to be unfinished.
+func (b *Backup) discard(ctx context.Context) error {
+	if err := b.drop(ctx, ""); err != nil {
+		return err
+	}
+	return b.drop(ctx, planning)
 }
 
 func (b *Backup) table(suffix string) string { return b.db.qualified(b.name + suffix) }
@@ -106,7 +115,8 @@ func (p *Plan) flush(ctx context.Context) error {
 		}
 		p.exists = true
 	}
-	batch, err := b.db.conn.PrepareBatch(ctx, "INSERT INTO "+b.table(planning))
+	// A profile for a collector may have an insert return before its rows can be read.
+	batch, err := b.db.conn.PrepareBatch(client.Context(ctx, client.WithSettings(client.Settings{"async_insert": 0})), "INSERT INTO "+b.table(planning))
 	if err != nil {
 		return err
 	}
@@ -128,7 +138,7 @@ func (p *Plan) Discard(ctx context.Context) error {
 	if !p.exists {
 		return nil
 	}
-	return errors.Join(p.backup.drop(ctx, applying), p.backup.drop(ctx, ""), p.backup.drop(ctx, planning))
+	return p.backup.discard(ctx)
 }
 
 // Save makes the backup, from the rows as they are stored. It returns nil if nothing changes.
@@ -151,36 +161,32 @@ func (p *Plan) Save(ctx context.Context) (*Backup, error) {
 			return nil, fmt.Errorf("saving %s: %w", part, err)
 		}
 	}
-	if err := b.createLookup(ctx, applying); err != nil {
-		return nil, err
-	}
-	return b, b.drop(ctx, planning)
+	return b, nil
 }
 
 // save adds the old values of one partition. It fails unless they would give each row back exactly.
 func (b *Backup) save(ctx context.Context, part partition) error {
 	var p params
 	t := part.table
+	columns := t.column
+	if t.keysColumn != "" {
+		columns += ", " + t.keysColumn
+	}
+	restored := t.patched("new_attributes", "old_values")
+	differs := fingerprintOf("row_identity", t.describe(restored)) + " != old_fingerprint"
+	if t.attributes.typed {
+		differs = restored + " != " + t.column // which compares the types too
+	}
 	return b.db.exec(ctx, fmt.Sprintf(`INSERT INTO %s
-		SELECT source, partition_id, %s, %s, old_fingerprint, %s, old_values, new_values FROM (
+		SELECT source, partition_id, row_trace, row_span, old_fingerprint, %s, old_values, new_values FROM (
 			SELECT *, %s AS new_attributes, %s AS old_values
-			FROM (SELECT %s, %s AS old_fingerprint FROM %s WHERE _partition_id = %s) AS stored
+			FROM (SELECT %s AS row_trace, %s AS row_span, %s AS row_identity, %s, %s AS old_fingerprint FROM %s WHERE _partition_id = %s) AS stored
 			INNER JOIN (SELECT DISTINCT * FROM %s WHERE %s) AS planned USING old_fingerprint
 			LIMIT 1 BY old_fingerprint)
-		WHERE NOT throwIf(%s != old_fingerprint, 'a row would not be the same after a restore')`,
-		b.table(""), t.trace, t.span, t.fingerprint(t.describe("new_attributes").entries),
+		WHERE NOT throwIf(%s, 'a row would not be the same after a restore')`,
+		b.table(""), fingerprintOf("row_identity", t.describe("new_attributes")),
 		t.patched(t.column, "new_values"), t.undoing("new_values"),
-		t.identityColumns(), t.fingerprint(t.attributes.entries), t.from, p.text(part.id), b.table(planning), part.condition(&p),
-		t.fingerprint(t.describe(t.patched("new_attributes", "old_values")).entries)), p)
-}
-
-// identityColumns lists the columns that a fingerprint is made from.
-func (t *table) identityColumns() string {
-	columns := []string{t.time, t.trace, t.span, t.scope, t.column}
-	if t.isLogs {
-		columns = append(columns, t.body)
-	}
-	return strings.Join(columns, ", ")
+		t.trace, t.span, t.identity(), columns, t.fingerprint(), t.from, p.text(part.id), b.table(planning), part.condition(&p), differs), p)
 }
 
 // partition is one of a table's.

@@ -34,7 +34,20 @@ func Open(ctx context.Context, address *Address) (*Database, error) {
 	if db.canSet, err = one[bool](ctx, db, "SELECT toBool(getSetting('readonly') != 1)", nil); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot use ClickHouse at %s over its %s protocol: %w", options.Addr[0], options.Protocol, err), conn.Close())
 	}
+	if err := db.checkResultsAreWhole(ctx); err != nil {
+		return nil, errors.Join(err, conn.Close())
+	}
 	return db, nil
+}
+
+// checkResultsAreWhole refuses the settings under which the server cuts a result short without an error.
+func (db *Database) checkResultsAreWhole(ctx context.Context) error {
+	settings, err := column[string](ctx, db, `SELECT concat(name, ' = ', value) FROM system.settings
+		WHERE endsWith(name, 'overflow_mode') AND value != 'throw' OR name = 'skip_unavailable_shards' AND value != '0'`, nil)
+	if err != nil || len(settings) == 0 {
+		return err
+	}
+	return fmt.Errorf("with %s, ClickHouse may leave rows out and not say so: change that in the address or in the user's profile", strings.Join(settings, " and "))
 }
 
 // Close ends the connection.

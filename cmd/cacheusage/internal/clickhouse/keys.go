@@ -29,7 +29,7 @@ func (s *source) keys() []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(s.own)), maps.Keys(s.ofResource)))))
 }
 
-// findKeys asks a table for its keys. That reads none of their values.
+// findKeys asks a table for its keys.
 func (db *Database) findKeys(ctx context.Context, t *table, period Period, needOf, needOfEvent func(string) dialect.Need) (*source, error) {
 	s := &source{t, needs{}, needs{}, needs{}}
 	type list struct {
@@ -37,7 +37,7 @@ func (db *Database) findKeys(ctx context.Context, t *table, period Period, needO
 		needs  needs
 		needOf func(string) dialect.Need
 	}
-	lists := []list{{t.attributes.keys, s.own, needOf}, {t.resource.keys, s.ofResource, needOf}}
+	lists := []list{{t.attributes.listing(), s.own, needOf}, {t.resource.listing(), s.ofResource, needOf}}
 	if t.events != "" {
 		lists = append(lists, list{t.eventKeys(), s.ofEvents, needOfEvent})
 	}

@@ -30,6 +30,12 @@ type Outcome struct {
 
 // Apply gives the rows their new values. It takes up where an earlier try ended.
 func (b *Backup) Apply(ctx context.Context, done func(Outcome)) error {
+	if err := b.createLookup(ctx, applying); err != nil {
+		return err
+	}
+	if err := b.drop(ctx, planning); err != nil {
+		return err
+	}
 	return b.change(ctx, forward, done)
 }
 
@@ -129,7 +135,7 @@ func (b *Backup) count(ctx context.Context, d direction, part partition) (s stat
 		SELECT countIf(waits), countIf(is_right), countIf(is_right AND NOT waits), countIf(NOT is_there), countIf(is_there AND NOT waits AND NOT is_right)
 		FROM (SELECT %s IN stored AS waits, %s IN stored AS is_right,
 			cityHash64(trace_id, span_id) IN (SELECT cityHash64(%s, %s) FROM %[2]s WHERE %[3]s) AS is_there FROM %[8]s WHERE %[9]s)`,
-		t.fingerprint(t.attributes.entries), t.from, inPartition, d.from, d.to, t.trace, t.span, b.table(""), part.condition(&p))
+		t.fingerprint(), t.from, inPartition, d.from, d.to, t.trace, t.span, b.table(""), part.condition(&p))
 	err = b.db.conn.QueryRow(ctx, query, p.arguments()...).Scan(&s.waiting, &s.right, &s.onlyRight, &s.gone, &s.altered)
 	return s, err
 }
@@ -138,13 +144,10 @@ func (b *Backup) count(ctx context.Context, d direction, part partition) (s stat
 func (b *Backup) mutate(ctx context.Context, d direction, part partition) error {
 	var fill, alter params
 	t, lookup := part.table, b.table(d.suffix)
-	patch := fmt.Sprintf("joinGet(%s, 'patch', %s)", lookup, t.fingerprint(t.attributes.entries))
-	attributes := t.patched(t.column, patch)
-	assignments := t.column + " = " + attributes
+	patch := fmt.Sprintf("joinGet(%s, 'patch', %s)", lookup, t.fingerprint())
+	assignments := t.column + " = " + t.patched(t.column, patch)
 	if t.keysColumn != "" {
-		// The list also has the keys of null values, which a JSON column does not store.
-		assignments += fmt.Sprintf(", %[1]s = arraySort(arrayDistinct(arrayConcat(arrayFilter(key -> NOT has(%[2]s, key), %[1]s), %[3]s)))",
-			t.keysColumn, t.attributes.keys, t.describe(attributes).keys)
+		assignments += ", " + t.keysColumn + " = " + t.patchedKeys(patch)
 	}
 	if err := b.db.exec(ctx, "TRUNCATE TABLE "+lookup, nil); err != nil {
 		return err

@@ -112,9 +112,21 @@ func difference(before, after map[string]string) patch {
 
 // patched returns the SQL for what an attribute column holds once a patch is applied to it.
 func (t *table) patched(column, patch string) string {
-	a, changed := t.describe(column), fmt.Sprintf("JSONExtract(%s, '%s')", patch, patchType)
-	all := fmt.Sprintf("mapUpdate(CAST(%s AS %s), %s)", a.entries, patchType, changed)
-	return a.store(fmt.Sprintf("CAST(mapFilter((key, value) -> isNotNull(value), %s) AS Map(String, String))", all))
+	a := t.describe(column)
+	all := fmt.Sprintf("mapUpdate(CAST(%s AS %s), %s)", a.entries, patchType, asMap(patch))
+	return fmt.Sprintf("CAST(%s AS %s)", a.store("CAST("+withoutNulls(all)+" AS Map(String, String))"), t.columnType)
+}
+
+// patchedKeys does the same for the list of keys. That can differ from the column's own, as for a null value.
+func (t *table) patchedKeys(patch string) string {
+	return fmt.Sprintf("arraySort(arrayConcat(arrayFilter(key -> NOT mapContains(%s, key), %s), mapKeys(%s)))",
+		asMap(patch), t.keysColumn, withoutNulls(asMap(patch)))
+}
+
+func asMap(patch string) string { return fmt.Sprintf("JSONExtract(%s, '%s')", patch, patchType) }
+
+func withoutNulls(entries string) string {
+	return "mapFilter((key, value) -> isNotNull(value), " + entries + ")"
 }
 
 // undoing returns the SQL for the patch that undoes another on a row.

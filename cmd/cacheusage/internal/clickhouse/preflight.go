@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -49,6 +50,15 @@ func (db *Database) preflight(ctx context.Context, tables []*table) (*Findings, 
 		}
 		grants = append(grants, "ALTER UPDATE ON "+t.from)
 	}
+	if slices.ContainsFunc(tables, func(t *table) bool { return t.attributes.typed }) {
+		settings, err := column[string](ctx, db, settingsAgainstJSON, nil)
+		if err != nil {
+			return nil, err
+		}
+		for _, setting := range settings {
+			f.Obstacles = append(f.Obstacles, "a JSON column can only be changed with "+setting+", for this user and in the server's default profile")
+		}
+	}
 	for _, grant := range grants {
 		if granted, err := one[uint8](ctx, db, "CHECK GRANT "+grant, nil); err != nil {
 			return nil, err
@@ -58,6 +68,12 @@ func (db *Database) preflight(ctx context.Context, tables []*table) (*Findings, 
 	}
 	return f, nil
 }
+
+// settingsAgainstJSON finds the settings that are not as a JSON column needs them. A mutation rewrites such a column
+// by way of its text, under the server's own settings. A number in quotes would come back as a string.
+const settingsAgainstJSON = `WITH map('output_format_json_quote_64bit_integers', '0', 'output_format_json_quote_64bit_floats', '0',
+		'date_time_output_format', 'simple', 'session_timezone', '') AS needed
+	SELECT concat(name, ' = ', toJSONString(needed[name])) FROM system.settings WHERE mapContains(needed, name) AND value != needed[name]`
 
 // inspect looks at a table's engine, and at all that depends on its attributes.
 func (db *Database) inspect(ctx context.Context, t *table, f *Findings) error {
@@ -78,8 +94,9 @@ func (db *Database) inspect(ctx context.Context, t *table, f *Findings) error {
 		list          *[]string
 		format, query string
 	}{
-		{&f.Obstacles, "%s is sorted or partitioned by its attributes, so they cannot change", `SELECT name FROM system.tables
-			WHERE database = %[1]s AND name = %[2]s AND position(concat(sorting_key, partition_key), %[3]s) > 0`},
+		{&f.Obstacles, "%s is sorted or partitioned by its attributes, so they cannot change", `SELECT DISTINCT table FROM system.columns
+			WHERE database = %[1]s AND table = %[2]s AND (is_in_sorting_key OR is_in_partition_key)
+				AND (name = %[3]s OR default_kind = 'MATERIALIZED' AND position(default_expression, %[3]s) > 0)`},
 		// A view that this user cannot see is named too, since it may read the attributes.
 		{&f.Warnings, "the materialized view %s will keep the old costs: rebuild what it fills afterwards", `
 			SELECT concat(view_database, '.', view_name) FROM system.tables

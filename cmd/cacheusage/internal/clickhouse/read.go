@@ -15,18 +15,24 @@ import (
 	"github.com/cacheusage/cacheusage/internal/once"
 )
 
-// traceMargin is how far outside a period the spans of its traces are looked for.
+// traceMargin is how far outside a period, and outside the spans that run in it, the rest of its traces is looked for.
 const traceMargin = 24 * time.Hour
+
+// manyRows is how many make a reading slow.
+const manyRows = 1_000_000
 
 // Reading says what to read.
 type Reading struct {
 	// Period picks the traces: those with a call that begins in it.
 	Period Period
 	// Margin, if it is not 0, adds that much time at each end, and all the time to the copies of the period's calls.
+	// Without one, only the traces that have such copies are added, and those that have copies of theirs.
 	Margin  time.Duration
 	Options history.Options
 	// Fingerprints has each row named, so that it can be changed.
 	Fingerprints bool
+	// Slow, if it is set, is told beforehand of a period with many rows.
+	Slow func(rows uint64)
 }
 
 // reader holds the queries of one reading.
@@ -36,6 +42,7 @@ type reader struct {
 	sources []*source
 	lateIDs map[once.ID]int64
 	picked  Period // with any margin
+	scanned Period // in which the traces' rows are looked for
 }
 
 // Read returns the history in the database's tables.
@@ -45,10 +52,13 @@ func (db *Database) Read(ctx context.Context, e *engine.Engine, reading Reading)
 		return nil, err
 	}
 	r := &reader{Reading: reading, db: db, lateIDs: map[once.ID]int64{}, picked: reading.Period.widened(reading.Margin)}
+	if err := r.survey(ctx, tables); err != nil {
+		return nil, err
+	}
 	store := history.Store{Traces: r.traces(ctx), LateIDs: r.lateIDs}
 	needOf := func(key string) dialect.Need { return reading.Options.NeedOf(e, key) }
 	for _, t := range tables {
-		s, err := db.findKeys(ctx, t, reading.Period.widened(traceMargin), needOf, e.NeedOfEvent)
+		s, err := db.findKeys(ctx, t, r.scanned, needOf, e.NeedOfEvent)
 		if err != nil {
 			return nil, err
 		}
@@ -58,12 +68,42 @@ func (db *Database) Read(ctx context.Context, e *engine.Engine, reading Reading)
 	return history.Stream(e, store, reading.Options), nil
 }
 
+// survey counts the period's rows, and finds how far its long spans reach. It reads only times.
+func (r *reader) survey(ctx context.Context, tables []*table) error {
+	var total uint64
+	reach := r.Period
+	for _, t := range tables {
+		var p params
+		rows, err := one[uint64](ctx, r.db, fmt.Sprintf("SELECT count() FROM %s WHERE %s", t.from, p.within(t.time, r.Period)), p)
+		if err != nil {
+			return err
+		}
+		if total += rows; t.isLogs || r.Period == (Period{}) {
+			continue
+		}
+		// The exporter's index on the duration keeps this from reading the rest. A span with no start has the year 1970.
+		query := fmt.Sprintf("SELECT %[1]s, %[1]s + toInt64(%[2]s) FROM %[3]s WHERE %[2]s > %[4]d AND %[1]s > 0", t.nanoseconds(), t.duration, t.from, traceMargin/2)
+		for ends, err := range each(ctx, r.db, query, nil, func(ends *[2]int64) []any { return []any{&ends[0], &ends[1]} }) {
+			if err != nil {
+				return err
+			}
+			if span := (Period{time.Unix(0, ends[0]), time.Unix(0, ends[1])}); r.picked.overlaps(span) {
+				reach = reach.around(span)
+			}
+		}
+	}
+	if r.scanned = reach.widened(traceMargin); total >= manyRows && r.Slow != nil {
+		r.Slow(total)
+	}
+	return nil
+}
+
 // union returns the rows that a query gives for each table, in and around the period.
 func (r *reader) union(p *params, query func(index int, s *source) (columns, condition string)) string {
 	selects := make([]string, len(r.sources))
 	for i, s := range r.sources {
 		columns, condition := query(i, s)
-		selects[i] = fmt.Sprintf("SELECT %s FROM %s WHERE %s AND %s", columns, s.from, p.within(s.time, r.Period.widened(traceMargin)), condition)
+		selects[i] = fmt.Sprintf("SELECT %s FROM %s WHERE %s AND %s", columns, s.from, p.within(s.time, r.scanned), condition)
 	}
 	return "(" + strings.Join(selects, "\nUNION ALL\n") + ")"
 }
@@ -122,8 +162,9 @@ func (r *reader) query(p *params) string {
 		return r.columns(p, index), fmt.Sprintf("(cityHash64(%s) GLOBAL IN %s OR %s OR %s)", s.span, parents, s.mayBeCall(p), r.isTotaled(p, s))
 	})
 	return fmt.Sprintf(`SELECT %s FROM %s AS stored
-		INNER JOIN (SELECT trace_key, min(row_start) AS begins FROM %s GROUP BY trace_key HAVING max(in_period)) AS traces USING trace_key
-		ORDER BY begins, trace_key`, rowColumns, rows, calls)
+		INNER JOIN (SELECT trace_key, min(row_start) AS begins, toBool(NOT max(in_period)) AS is_context FROM %s
+			GROUP BY trace_key HAVING %t OR NOT is_context) AS traces USING trace_key
+		ORDER BY begins, trace_key`, rowColumns, rows, calls, r.Margin == 0)
 }
 
 // isTotaled returns the condition that a span has the totals of a subtree, which a reprice may have to take off.
@@ -159,7 +200,7 @@ func (r *reader) columns(p *params, index int) string {
 	}
 	fingerprint, partition := "toUInt64(0)", "''"
 	if r.Fingerprints {
-		fingerprint, partition = s.fingerprint(s.attributes.entries), "_partition_id"
+		fingerprint, partition = s.fingerprint(), "_partition_id"
 	}
 	return fmt.Sprintf(`%s AS trace_key, toUInt8(%d) AS row_table, %s AS row_start, toUInt64(%s) AS row_duration, %s AS row_fingerprint,
 		arrayStringConcat([%s, %s, %s, toValidUTF8(%s), toValidUTF8(%s), %s], %s) AS row_names,

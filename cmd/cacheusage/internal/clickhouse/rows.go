@@ -26,6 +26,7 @@ const (
 type row struct {
 	traceKey      uint64
 	begins        int64 // of its trace
+	isContext     bool  // likewise
 	table         uint8 // its index among the sources
 	start         int64
 	duration      uint64
@@ -36,10 +37,10 @@ type row struct {
 	events        string // or the outline of a log record's body
 }
 
-const rowColumns = "trace_key, begins, row_table, row_start, row_duration, row_fingerprint, row_names, row_resource, row_attributes, row_evidence, row_events"
+const rowColumns = "trace_key, begins, is_context, row_table, row_start, row_duration, row_fingerprint, row_names, row_resource, row_attributes, row_evidence, row_events"
 
 func (r *row) fields() []any {
-	return []any{&r.traceKey, &r.begins, &r.table, &r.start, &r.duration, &r.fingerprint, &r.names, &r.resource, &r.own, &r.evidence, &r.events}
+	return []any{&r.traceKey, &r.begins, &r.isContext, &r.table, &r.start, &r.duration, &r.fingerprint, &r.names, &r.resource, &r.own, &r.evidence, &r.events}
 }
 
 func (r *row) size() int {
@@ -64,6 +65,8 @@ type trace struct {
 }
 
 func (t *trace) Begins() int64 { return t.rows[0].begins }
+
+func (t *trace) IsContext() bool { return t.rows[0].isContext }
 
 // Decode returns the spans in the first message, in the order of their rows, and then the log records.
 func (t *trace) Decode() []archive.Content {
@@ -190,8 +193,8 @@ func unpack(packed string, typed bool, needs needs, into pcommon.Map) {
 // A list stays JSON text, which is read as well.
 func decodeValue(text string, typed bool, need dialect.Need, into pcommon.Value) {
 	switch {
-	case typed && strings.HasPrefix(text, `"`):
-		into.SetStr(gjson.Parse(text).Str)
+	case typed && strings.HasPrefix(text, `"`): // which some servers put around a number too
+		decodeValue(gjson.Parse(text).Str, false, need, into)
 	case typed && (text == "true" || text == "false"):
 		into.SetBool(text == "true")
 	case (typed || need.Has(dialect.Numeric)) && decodeNumber(text, need.Has(dialect.Numeric) && !need.Has(dialect.ShowsUsage), into):

@@ -38,6 +38,8 @@ type Sums struct {
 	db    *Database
 	table *table
 	p     params
+	// The stored attributes that are looked up in each row
+	factKeys, amountKeys []string
 }
 
 // Sum finds the table whose costs the server will add up: the first that has any in the period.
@@ -46,7 +48,7 @@ func (db *Database) Sum(ctx context.Context, summing Summing) (*Sums, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Sums{Summing: summing, db: db}
+	s := &Sums{Summing: summing, db: db, factKeys: attrs.FactKeys(), amountKeys: attrs.AmountKeys()}
 	for _, t := range tables {
 		var p params
 		costed, err := column[uint8](ctx, db, fmt.Sprintf("SELECT 1 FROM %s WHERE %s LIMIT 1", t.from, t.isCosted(&p, summing.Period)), p)
@@ -62,14 +64,28 @@ func (db *Database) Sum(ctx context.Context, summing Summing) (*Sums, error) {
 	if s.table == nil {
 		return nil, fmt.Errorf("no row of that period has %s: without --stored, the calls are priced as they are read", attrs.StatusKey)
 	}
-	return s, nil
+	return s, s.dropAbsentKeys(ctx)
+}
+
+// dropAbsentKeys saves the server from looking in each row for the keys that none has, which is most of them.
+func (s *Sums) dropAbsentKeys(ctx context.Context) error {
+	t := s.table
+	if t.attributes.keysAlone == "" {
+		return nil // asking would cost more than it saves
+	}
+	var p params
+	stored, err := column[string](ctx, s.db, fmt.Sprintf("SELECT DISTINCT arrayJoin(%[1]s) FROM %[2]s WHERE %[3]s AND has(%[1]s, %[4]s)",
+		t.attributes.keysAlone, t.from, p.within(t.time, s.Period), p.text(attrs.StatusKey)), p)
+	absent := func(key string) bool { return !slices.Contains(stored, key) }
+	s.factKeys, s.amountKeys = slices.DeleteFunc(s.factKeys, absent), slices.DeleteFunc(s.amountKeys, absent)
+	return err
 }
 
 func (t *table) isCosted(p *params, period Period) string {
 	return fmt.Sprintf("%s AND has(%s, %s)", p.within(t.time, period), t.attributes.keys, p.text(attrs.StatusKey))
 }
 
-// Keys returns the names of the table's attributes. Finding them takes longer than the sums do.
+// Keys returns the names of the table's attributes.
 func (s *Sums) Keys(ctx context.Context) ([]string, error) {
 	noNeed := func(string) dialect.Need { return 0 }
 	found, err := s.db.findKeys(ctx, s.table, s.Period, noNeed, noNeed)
@@ -95,8 +111,6 @@ const (
 	conversationLabel
 	firstAttribute
 )
-
-var factKeys, amountKeys = attrs.FactKeys(), attrs.AmountKeys()
 
 // textUnder returns the text of one of these attributes.
 func (s *Sums) textUnder(a *attributes, key string) string { return a.textOf(a.valueOf(s.p.text(key))) }
@@ -137,10 +151,10 @@ func (s *Sums) query() string {
 	for _, label := range s.labels() {
 		labels = append(labels, pick(label))
 	}
-	for _, key := range factKeys {
+	for _, key := range s.factKeys {
 		facts = append(facts, pick(s.textUnder(&t.attributes, key)))
 	}
-	for _, key := range amountKeys {
+	for _, key := range s.amountKeys {
 		// An amount that is not a number is left out, as it is when a record is read.
 		amount := pick("ifNotFinite(toFloat64OrZero(" + s.textUnder(&t.attributes, key) + "), 0.)")
 		if amounts = append(amounts, "sumKahan("+amount+")"); attrs.ChangesKind(key) {
@@ -155,7 +169,7 @@ func (s *Sums) query() string {
 		groups = append(groups, "row_start < toUnixTimestamp64Nano("+s.p.instant(s.Cut)+")")
 	}
 	// A log record has no id, so its copies are the rows that are alike. Nor may a span have one.
-	record := t.fingerprint(t.attributes.entries)
+	record := t.fingerprint()
 	if !t.isLogs {
 		record = fmt.Sprintf("if(%s = '', %s, cityHash64(%s, %[1]s))", t.span, record, t.trace)
 	}
@@ -184,7 +198,7 @@ func (s *Sums) Calls(ctx context.Context) iter.Seq2[*history.Call, error] {
 				yield(nil, err)
 				return
 			}
-			if call := row.decode(); call != nil {
+			if call := s.decode(&row); call != nil {
 				if call.Labels, number = number, number+1; !yield(call, nil) {
 					return
 				}
@@ -194,12 +208,12 @@ func (s *Sums) Calls(ctx context.Context) iter.Seq2[*history.Call, error] {
 }
 
 // decode reads a sum as it would one record. It returns nil for duplicates that correct nothing.
-func (row *sum) decode() *history.Call {
+func (s *Sums) decode(row *sum) *history.Call {
 	attributes := pcommon.NewMap()
-	for i, key := range factKeys {
+	for i, key := range s.factKeys {
 		attributes.PutStr(key, row.facts[i])
 	}
-	for i, key := range amountKeys {
+	for i, key := range s.amountKeys {
 		if row.amounts[i] != 0 {
 			attributes.PutDouble(key, row.amounts[i])
 		}

@@ -22,9 +22,9 @@ type table struct {
 	events, eventNames string
 	eventAttributes    attributes
 
-	// column holds the attributes. keysColumn, if the table has one, lists their keys.
-	column, keysColumn string
-	describe           func(column string) attributes
+	// column holds the attributes. keysColumn, if the table has one that is not computed, lists their keys.
+	column, columnType, keysColumn string
+	describe                       func(column string) attributes
 }
 
 // The tables that are read unless an address names others. Of SigNoz's two, only the first that exists is.
@@ -41,7 +41,8 @@ func (db *Database) tables(ctx context.Context) ([]*table, error) {
 func (db *Database) tablesNamed(ctx context.Context, names []string) (tables []*table, err error) {
 	types := map[string]map[string]string{}
 	var p params
-	query := fmt.Sprintf("SELECT table, name, type FROM system.columns WHERE database = %s AND table IN %s",
+	query := fmt.Sprintf("SELECT table, name, type FROM system.columns WHERE database = %s AND table IN %s"+
+		" AND NOT (endsWith(name, 'AttributesKeys') AND default_kind IN ('MATERIALIZED', 'ALIAS'))",
 		p.text(db.address.database), p.list(slices.Concat(names, exportersTables, sigNozTables)))
 	for c, err := range each(ctx, db, query, p, func(c *[3]string) []any { return []any{&c[0], &c[1], &c[2]} }) {
 		if err != nil {
@@ -86,6 +87,13 @@ func layoutOf(types map[string]string) *table {
 		}
 		return sql
 	}
+	// A table of one's own may have NULL in place of an empty text.
+	text := func(column string) string {
+		if strings.Contains(types[column], "Nullable") {
+			return "ifNull(" + column + ", '')"
+		}
+		return column
+	}
 	describe := func(column string) func(string) attributes {
 		if strings.Contains(types[column], "JSON") {
 			return inJSON
@@ -98,29 +106,52 @@ func layoutOf(types map[string]string) *table {
 			service: "resources_string['service.name']", title: "name", scope: optional("scope", "toString(scope.name)"), body: "''",
 			attributes: inSigNozMaps(), resource: inMap("resources_string"),
 			events: "events", eventNames: "arrayMap(event -> JSONExtractString(event, 'name'), events)",
+			describe:        func(string) attributes { return inSigNozMaps() },
 			eventAttributes: inMap("JSONExtract(event, 'attributeMap', 'Map(String, String)')"),
 		}
 	}
-	t := &table{time: "Timestamp", trace: "TraceId", span: "SpanId", service: "ServiceName", scope: "ScopeName", resource: describe("ResourceAttributes")("ResourceAttributes")}
+	t := &table{
+		time: "Timestamp", trace: text("TraceId"), span: text("SpanId"), service: text("ServiceName"), scope: text("ScopeName"),
+		resource: describe("ResourceAttributes")("ResourceAttributes"),
+	}
 	switch {
 	case types["SpanAttributes"] != "":
-		t.column, t.duration, t.parent, t.title, t.body = "SpanAttributes", "Duration", "ParentSpanId", "SpanName", "''"
+		t.column, t.duration, t.parent, t.title, t.body = "SpanAttributes", "Duration", text("ParentSpanId"), text("SpanName"), "''"
 		if types["Events.Attributes"] != "" {
 			t.events, t.eventNames, t.eventAttributes = "`Events.Attributes`", "`Events.Name`", describe("Events.Attributes")("event")
 		}
 	case types["LogAttributes"] != "":
-		t.isLogs, t.column, t.duration, t.parent, t.title, t.body = true, "LogAttributes", "0", "''", optional("EventName", "EventName"), "Body"
+		t.isLogs, t.column, t.duration, t.parent, t.title, t.body = true, "LogAttributes", "0", "''", optional("EventName", text("EventName")), text("Body")
 	default:
 		return nil
 	}
-	t.describe = describe(t.column)
+	t.describe, t.columnType = describe(t.column), types[t.column]
 	if t.attributes = t.describe(t.column); types[t.column+"Keys"] != "" {
 		t.keysColumn = t.column + "Keys"
+		// A path whose type the column declares has a value in every row. Only the list says which rows were given one.
+		if strings.HasPrefix(t.columnType, "JSON(") {
+			t.attributes.keys = t.keysColumn
+			t.attributes.entries = fmt.Sprintf("mapFilter((key, value) -> has(%s, key), %s)", t.keysColumn, t.attributes.entries)
+		}
 	}
 	return t
 }
 
-// fingerprint returns a hash by which a row is found again: of what it is, and of these entries for its attributes.
-func (t *table) fingerprint(entries string) string {
-	return fmt.Sprintf("sipHash64(%s, %s, %s, %s, %s, mapSort(CAST(%s AS Map(String, String))))", t.time, t.trace, t.span, t.scope, t.body, entries)
+// identity returns a hash of what a row is, apart from its attributes. A log record has no id of its own,
+// so it is also told by where it came from and what it says.
+func (t *table) identity() string {
+	parts := []string{t.time, t.trace, t.span, t.scope}
+	if t.isLogs {
+		parts = append(parts, t.title, t.body, inOrder(t.resource.entries))
+	}
+	return "sipHash64(" + strings.Join(parts, ", ") + ")"
 }
+
+// fingerprint returns the hash by which a row is found again.
+func (t *table) fingerprint() string { return fingerprintOf(t.identity(), t.describe(t.column)) }
+
+func fingerprintOf(identity string, a attributes) string {
+	return "sipHash64(" + identity + ", " + inOrder(a.entries) + ")"
+}
+
+func inOrder(entries string) string { return "mapSort(CAST(" + entries + " AS Map(String, String)))" }

@@ -27,6 +27,8 @@ func (h *History) Whole() Parts {
 type Trace interface {
 	// Begins returns a time before which none of its records with usage begins, in Unix nanoseconds.
 	Begins() int64
+	// IsContext reports whether it is left out, unless it must be settled together with a trace that is not.
+	IsContext() bool
 	// Decode returns its spans as one message, and each log record as another. Any goroutine may call it.
 	Decode() []archive.Content
 }
@@ -99,6 +101,7 @@ type heldTrace struct {
 	*blockReader
 	source        Trace // only for a reprice
 	begins, until int64 // it is complete once the stream is past until
+	isContext     bool
 }
 
 func (t *heldTrace) size() int { return 1 + len(t.records) + len(t.spans) }
@@ -153,7 +156,7 @@ func (s *stream) takeComplete() (complete []heldTrace, settledUntil int64) {
 func (s *stream) settle(traces []heldTrace, settledUntil int64) *History {
 	h := newHistory(s.first.engine, s.first.options, s.first.pricer)
 	h.store.profiles, h.instants = s.profiles, s.gaps.instants
-	for i, t := range traces {
+	for i, t := range withoutIdleContext(traces) {
 		if h.keep(t.blockReader, uint32(i)); t.source != nil {
 			h.traces = append(h.traces, t.source)
 		}
@@ -162,6 +165,25 @@ func (s *stream) settle(traces []heldTrace, settledUntil int64) *History {
 	s.profiles = h.store.profiles
 	s.gaps.exchange(h, settledUntil)
 	return h
+}
+
+// withoutIdleContext leaves out the traces of context that bear on no other kind.
+func withoutIdleContext(traces []heldTrace) (kept []heldTrace) {
+	if !slices.ContainsFunc(traces, func(t heldTrace) bool { return t.isContext }) {
+		return traces
+	}
+	linked, wanted := linkTraces(traces), make([]bool, len(traces))
+	for i, t := range traces {
+		if !t.isContext {
+			wanted[linked.first(int32(i))] = true
+		}
+	}
+	for i, t := range traces {
+		if wanted[linked.first(int32(i))] {
+			kept = append(kept, t)
+		}
+	}
+	return kept
 }
 
 // readTraces reads the traces on all cores, and yields them in their order, some at a time.
@@ -209,7 +231,7 @@ func (h *History) readSome(traces []Trace) []heldTrace {
 		for _, content := range trace.Decode() {
 			b.read(&content)
 		}
-		if read[i] = (heldTrace{blockReader: b, begins: trace.Begins()}); !h.options.Report {
+		if read[i] = (heldTrace{blockReader: b, begins: trace.Begins(), isContext: trace.IsContext()}); !h.options.Report {
 			read[i].source = trace
 		}
 	}
