@@ -38,6 +38,15 @@ func TestARunOfManyDaysIsReadWhole(t *testing.T) {
 	})
 }
 
+func TestATraceOfManyMessagesIsRepricedAsItsFilesAre(t *testing.T) {
+	s, records := newStore(t), longRun(700)
+	for i := range records {
+		records[i].start, records[i].length = firstDay.Add(time.Duration(i)*time.Second), time.Second
+	}
+	s.collect(setup{}, s.sending(records))
+	s.repricesAsFilesDo("--config", s.write("cheaper.yaml", cheaper))
+}
+
 func TestRepricingPeriodByPeriodIsLikeRepricingAll(t *testing.T) {
 	t.Parallel()
 	for _, how := range []setup{{}, {uncosted: true}} {

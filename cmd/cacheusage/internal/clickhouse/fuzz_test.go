@@ -1,6 +1,7 @@
 package clickhouse
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -38,7 +39,7 @@ func FuzzRows(f *testing.F) {
 			sources: []*source{spans, {table: &table{isLogs: true}}},
 			rows:    []row{{table: 1, names: names, own: attributes, events: events}, {names: names, resource: attributes, own: attributes, events: events}},
 		}
-		contents := stored.Decode()
+		contents := slices.Collect(stored.Decode())
 		require.Equal(t, []archive.Signal{archive.Traces, archive.Logs}, []archive.Signal{contents[0].Signal, contents[1].Signal})
 		changes, _ := stored.changes(contents) // JSON has no NaN
 		require.Empty(t, changes)

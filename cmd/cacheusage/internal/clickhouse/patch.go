@@ -41,7 +41,8 @@ func (t *trace) changes(contents []archive.Content) (changes []change, err error
 		patch patch
 	}
 	records := map[identity][]delivery{}
-	for r, attributes := range t.attributesIn(contents) {
+	for i, attributes := range attributesIn(contents) {
+		r := &t.rows[i]
 		s, stored := t.sources[r.table], pcommon.NewMap()
 		s.decodeAttributes(r, stored)
 		before, err := encode(stored, s.attributes.typed)

@@ -68,22 +68,56 @@ func (t *trace) Begins() int64 { return t.rows[0].begins }
 
 func (t *trace) IsContext() bool { return t.rows[0].isContext }
 
-// Decode returns the spans in the first message, in the order of their rows, and then the log records.
-func (t *trace) Decode() []archive.Content {
-	contents := []archive.Content{{Signal: archive.Traces, Traces: ptrace.NewTraces()}}
+// spansPerMessage bounds what is decoded at one time of a very large trace.
+const spansPerMessage = 256
+
+// Decode yields the rows in their order: the spans some at a time, and each log record alone.
+func (t *trace) Decode() iter.Seq[archive.Content] {
+	return func(yield func(archive.Content) bool) {
+		for rows := t.rows; len(rows) > 0; {
+			var content archive.Content
+			n := 1
+			if s := t.sources[rows[0].table]; s.isLogs {
+				content = archive.Content{Signal: archive.Logs, Logs: s.decodeLog(&rows[0])}
+			} else {
+				for n < min(len(rows), spansPerMessage) && rows[n].table == rows[0].table {
+					n++
+				}
+				content = archive.Content{Signal: archive.Traces, Traces: s.decodeSpans(rows[:n])}
+			}
+			if rows = rows[n:]; !yield(content) {
+				return
+			}
+		}
+	}
+}
+
+// attributesIn returns those of each row, from the messages that Decode gave.
+func attributesIn(contents []archive.Content) (all []pcommon.Map) {
+	for _, content := range contents {
+		if content.Signal == archive.Logs {
+			all = append(all, content.Logs.ResourceLogs().At(0).ScopeLogs().At(0).LogRecords().At(0).Attributes())
+			continue
+		}
+		for _, rs := range content.Traces.ResourceSpans().All() {
+			for _, span := range rs.ScopeSpans().At(0).Spans().All() {
+				all = append(all, span.Attributes())
+			}
+		}
+	}
+	return all
+}
+
+func (s *source) decodeSpans(rows []row) ptrace.Traces {
 	var (
+		traces          = ptrace.NewTraces()
 		spans           ptrace.SpanSlice
 		resource, scope string // of those spans
 	)
-	for i := range t.rows {
-		r, all := &t.rows[i], contents[0].Traces.ResourceSpans()
-		s, names := t.sources[r.table], r.splitNames()
-		if s.isLogs {
-			contents = append(contents, archive.Content{Signal: archive.Logs, Logs: s.decodeLog(r, &names)})
-			continue
-		}
-		if all.Len() == 0 || r.resource != resource || names.scope != scope {
-			rs := all.AppendEmpty()
+	for i := range rows {
+		r, names := &rows[i], rows[i].splitNames()
+		if i == 0 || r.resource != resource || names.scope != scope {
+			rs := traces.ResourceSpans().AppendEmpty()
 			unpack(r.resource, s.resource.typed, s.ofResource, rs.Resource().Attributes())
 			ss := rs.ScopeSpans().AppendEmpty()
 			ss.Scope().SetName(names.scope)
@@ -91,31 +125,7 @@ func (t *trace) Decode() []archive.Content {
 		}
 		s.decodeSpan(r, &names, spans.AppendEmpty())
 	}
-	return contents
-}
-
-// attributesIn yields each row with its attributes in the messages that Decode gave.
-func (t *trace) attributesIn(contents []archive.Content) iter.Seq2[*row, pcommon.Map] {
-	var ofSpans []pcommon.Map
-	for _, rs := range contents[0].Traces.ResourceSpans().All() {
-		for _, span := range rs.ScopeSpans().At(0).Spans().All() {
-			ofSpans = append(ofSpans, span.Attributes())
-		}
-	}
-	return func(yield func(*row, pcommon.Map) bool) {
-		spans, logs := ofSpans, contents[1:]
-		for i := range t.rows {
-			var attributes pcommon.Map
-			if t.sources[t.rows[i].table].isLogs {
-				attributes, logs = logs[0].Logs.ResourceLogs().At(0).ScopeLogs().At(0).LogRecords().At(0).Attributes(), logs[1:]
-			} else {
-				attributes, spans = spans[0], spans[1:]
-			}
-			if !yield(&t.rows[i], attributes) {
-				return
-			}
-		}
-	}
+	return traces
 }
 
 func (s *source) decodeSpan(r *row, names *rowNames, span ptrace.Span) {
@@ -137,8 +147,8 @@ func (s *source) decodeSpan(r *row, names *rowNames, span ptrace.Span) {
 	}
 }
 
-func (s *source) decodeLog(r *row, names *rowNames) plog.Logs {
-	logs := plog.NewLogs()
+func (s *source) decodeLog(r *row) plog.Logs {
+	logs, names := plog.NewLogs(), r.splitNames()
 	rl := logs.ResourceLogs().AppendEmpty()
 	unpack(r.resource, s.resource.typed, s.ofResource, rl.Resource().Attributes())
 	sl := rl.ScopeLogs().AppendEmpty()

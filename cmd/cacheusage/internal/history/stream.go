@@ -29,8 +29,8 @@ type Trace interface {
 	Begins() int64
 	// IsContext reports whether it is left out, unless it must be settled together with a trace that is not.
 	IsContext() bool
-	// Decode returns its spans as one message, and each log record as another. Any goroutine may call it.
-	Decode() []archive.Content
+	// Decode yields its records as messages, the same ones each time. Any goroutine may call it.
+	Decode() iter.Seq[archive.Content]
 }
 
 // Reach is how long after a trace has ended a record of another can still bear on it, but for a LateID.
@@ -228,7 +228,7 @@ func (h *History) readSome(traces []Trace) []heldTrace {
 	read := make([]heldTrace, len(traces))
 	for i, trace := range traces {
 		b := &blockReader{engine: h.engine, options: &h.options, keys: &h.keys}
-		for _, content := range trace.Decode() {
+		for content := range trace.Decode() {
 			b.read(&content)
 		}
 		if read[i] = (heldTrace{blockReader: b, begins: trace.Begins(), isContext: trace.IsContext()}); !h.options.Report {
@@ -245,7 +245,7 @@ func (h *History) Rewrite(keep func(Trace, []archive.Content) error) error {
 		for first < h.entries.len && h.entries.at(first).file < number {
 			first++
 		}
-		contents := h.traces[number].Decode()
+		contents := slices.Collect(h.traces[number].Decode())
 		for i := range contents {
 			count, err := h.rewriteContent(&contents[i], first, h.entries.len)
 			if err != nil {
