@@ -82,6 +82,9 @@ func (r *Reader) describeUsage(out *Reading) {
 	out.notes = r.notes
 	out.hasProvidersInput = r.passesOnInput(out.Stated) && !speaksOpenAI(id.Provider)
 	out.emitter, out.ownWords, out.NeedsKnownModel = e, r.ownWords && !e.isListed(), r.needsKnownModel
+	if out.reasoning = e.reasoning; r.text(roleSemantics) == "inclusive" {
+		out.reasoning = merge.Includes
+	}
 	out.gaps = r.findGaps()
 	if !all.Has(merge.Read) && !r.providersOwn && all.Has(merge.Output) {
 		out.notes |= e.withoutReads

@@ -39,7 +39,7 @@ const (
 	omitsZeros                 // a count that is left out is 0
 	dropsCache                 // it leaves counts out, so their absence is a doubt at any length
 	neverHasWrites             // it has no attribute for them
-	zeroesWrites               // it takes them from LangChain, which has 0 there when it has them by TTL
+	zeroesWrites               // it takes them from LangChain: see mayZeroWrites
 	zeroesUnknown              // it does that too, and writes 0 for any count that it did not find
 )
 

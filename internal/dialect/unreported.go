@@ -35,7 +35,7 @@ func (r *Reader) findGaps() (g gaps) {
 		return g
 	}
 	g.everyCount = all.SaysNothingOfCache() || e.cache == zeroesUnknown && all.Get(merge.Read) == 0
-	if all.Has(merge.Write) && e.cache != zeroesWrites && e.cache != zeroesUnknown && !g.everyCount || all.Has(merge.Uncached) {
+	if all.Has(merge.Write) && !r.mayZeroWrites() && !g.everyCount || all.Has(merge.Uncached) {
 		return g
 	}
 	if all.Get(merge.Read) == 0 && r.roles&(1<<roleParameters|1<<roleRequest) != 0 && strings.Contains(r.text(roleRequestModel), "claude") {
@@ -43,6 +43,15 @@ func (r *Reader) findGaps() (g gaps) {
 	}
 	g.writes = g.asksToCache || e.cache == neverHasWrites || all.Get(merge.Read) > 0
 	return g
+}
+
+// mayZeroWrites reports whether a count of 0 writes may come from LangChain, which has 0 there when it has
+// them by TTL. Its tracers name a span after the model's class.
+func (r *Reader) mayZeroWrites() bool {
+	if e := r.emitter; e.isListed() {
+		return e.cache == zeroesWrites || e.cache == zeroesUnknown
+	}
+	return strings.Contains(r.name, "ChatAnthropic")
 }
 
 // cacheMayBeUnreported reports whether a call's cost may be wrong for want of a cache count.

@@ -174,14 +174,18 @@ func (cs copies) mergePrompt(call *usage.Call) {
 	}
 }
 
-// mergeOutput takes the largest count that is exact. An inexact one wins only if the others were cut short.
+// mergeOutput takes the largest count that is exact. An inexact one wins only if the others were cut short,
+// or lack just its reasoning.
 func (cs copies) mergeOutput(call *usage.Call) {
 	most := cs.best(func(c recordedCall) int64 { return c.Call.Tokens.Outputs() }).Call.Tokens.Outputs()
 	assumed := cs.assumeModalities()
 	from := &cs.best(func(c recordedCall) int64 {
 		t := &c.Call.Tokens
 		cutShort := t.Outputs() <= maxPlaceholder && most > t.Outputs()+maxPlaceholder
-		return when(!c.Is(InexactOutput) && !cutShort, 1<<60) + t.Outputs()<<3 + when(assumed && c.statesModalities(), 4) +
+		lacksReasoning := slices.ContainsFunc(cs, func(other recordedCall) bool {
+			return other.Counts.Reasoning > 0 && other.Call.Tokens.Outputs() == t.Outputs()+int64(other.Counts.Reasoning)
+		})
+		return when(!c.Is(InexactOutput) && !cutShort && !lacksReasoning, 1<<60) + t.Outputs()<<3 + when(assumed && c.statesModalities(), 4) +
 			when(t.Outputs() > t[usage.Output], 2) + when(!c.Call.Notes.Has(outputNotes), 1)
 	}).Call
 	for b := range usage.NumBuckets {

@@ -23,43 +23,40 @@ const (
 	noStreamedSpan  = "A streamed call has no span."
 	onlyMessages    = "Its logs have only messages."
 	addsFirstFrame  = "It adds the first frame's 1 output token to a streamed call's output."
-	zeroedWrites    = "It states 0 writes where LangChain has them by TTL, and only its name shows that."
 	codexPlainWords = "Codex's plain keys, with no provider beside them, could be an application's own."
 )
 
 // beyondTheRecords lists the recordings that are wrong in a way that no record can show.
 var beyondTheRecords = map[string]string{
 	"java-langchain4j-opentelemetry/logs":           onlyMessages,
-	"python-elastic-openai/logs":                    onlyMessages,
+	"openlit/traces":                                addsFirstFrame,
+	"python-agent365-openai/traces":                 "Its streamed calls have no usage, and name no model.",
 	"python-autogen-openinference-anthropic/traces": noUsage,
-	"python-instructor-openinference-openai/traces": noUsage,
-	"python-semantic-kernel-anthropic/traces":       noUsage,
+	"python-crewai-openinference/traces":            noUsage,
+	"python-crewai-openllmetry-stacked/traces":      addsFirstFrame,
 	"python-dspy-openinference-anthropic/traces":    noUsage,
 	"python-dspy-openinference-gemini/traces":       noUsage,
 	"python-dspy-openinference-openai/traces":       noUsage,
-	"python-splunk-langchain-anthropic/traces":      noUsage,
+	"python-elastic-openai/logs":                    onlyMessages,
+	"python-genai-otel-gemini/traces":               noStreamedSpan,
+	"python-grafana-anthropic/traces":               noStreamedUsage,
+	"python-grafana-openai/traces":                  noStreamedUsage,
 	"python-griptape-anthropic/traces":              noSignOfACall,
 	"python-griptape-openai/traces":                 noSignOfACall,
-	"python-genai-otel-gemini/traces":               noStreamedSpan,
+	"python-instructor-openinference-openai/traces": noUsage,
 	"python-judgeval-gemini/traces":                 noStreamedSpan,
-	"python-llamaindex-openllmetry-openai/traces": noSignOfACall,
-	"python-upsonic-openai/traces":                  noUsage,
-	"python-netra-anthropic/traces":                 addsFirstFrame,
-	"python-crewai-openinference/traces":            noUsage,
+	"python-llamaindex-openllmetry-openai/traces":   noSignOfACall,
 	"python-mlflow-anthropic/traces":                noStreamedUsage,
-	"openlit/traces":                                addsFirstFrame,
+	"python-netra-anthropic/traces":                 addsFirstFrame,
 	"python-openllmetry-anthropic/traces":           addsFirstFrame,
-	"python-crewai-openllmetry-stacked/traces":      addsFirstFrame,
+	"python-semantic-kernel-anthropic/traces":       noUsage,
+	"python-splunk-langchain-anthropic/traces":      noUsage,
+	"python-upsonic-openai/traces":                  noUsage,
 }
 
 // needTheirRow lists the further recordings that are silently wrong without their emitter's row.
 var needTheirRow = map[string]string{
-	"codex/logs":                                  codexPlainWords,
-	"python-langchain-openllmetry/traces":         zeroedWrites,
-	"python-langgraph-mlflow/traces":              zeroedWrites,
-	"python-langgraph-mlflow-stacked/traces":      zeroedWrites,
-	"python-langgraph-openllmetry/traces":         zeroedWrites,
-	"python-langgraph-openllmetry-stacked/traces": zeroedWrites,
+	"codex/logs": codexPlainWords,
 }
 
 func TestEachRecordingIsExactOrFlagged(t *testing.T) {
@@ -71,6 +68,7 @@ func TestEachRecordingIsExactOrFlagged(t *testing.T) {
 				assert.NotContains(t, v.flags, "cache_unreported")
 				assert.NotContains(t, v.flags, "unknown_usage_key")
 				assert.NotContains(t, v.flags, "output_incomplete")
+				assert.NotContains(t, v.flags, "partial_stream")
 				assert.NotContains(t, v.flags, "calls_missing")
 				assert.False(t, v.warned)
 			}

@@ -221,3 +221,14 @@ scenarios:
     records:
       - {attributes: {gen_ai.request.model: gpt-5, gen_ai.usage.raw: '{"inputTokens":100,"outputTokens":900,"thoughtsTokens":600,"totalTokens":1000}'}, want: {tokens.output: 900}}
       - {attributes: {gen_ai.request.model: gpt-5, gen_ai.usage.raw: '{"inputTokens":100,"outputTokens":900,"thoughtsTokens":600,"totalTokens":1600}'}, want: {tokens.output: 1500}}
+  - name: LangChain's 0 writes may stand for writes that it has by TTL
+    records:
+      - {attributes: &zeroed {<<: *unsplit, gen_ai.usage.cache_write.input_tokens: 0}, want: {notes: null}}
+      - {name: ChatAnthropic, attributes: *zeroed, want: *unreported}
+  - name: a record that says that its counts are inclusive has the thoughts in its output
+    record: {attributes: {<<: *gemini, gen_ai.usage.reasoning_tokens: 50, gen_ai.token.semantics: inclusive}, want: {tokens.output: 200, notes: null}}
+  - name: a copy that lacks just the reasoning loses, also to one whose output is inexact # 500 at $0.30 and 800 at $2.50
+    bill: 0.00215
+    records:
+      - {id: 1, scope: gcp.vertex.agent, attributes: {<<: *gemini, gen_ai.usage.output_tokens: 800, gen_ai.usage.reasoning.output_tokens: 600}}
+      - {parent: 1, scope: b, attributes: {<<: *gemini, gen_ai.usage.total_tokens: 700}}
