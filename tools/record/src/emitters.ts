@@ -2,6 +2,7 @@ import type { Emitter } from "./emitter.ts";
 import { javaEmitters } from "./emitters/java.ts";
 import { javaScriptEmitters } from "./emitters/javascript.ts";
 import { pythonEmittersByProvider } from "./emitters/python-by-provider.ts";
+import { pythonEmittersOnFrameworks } from "./emitters/python-on-frameworks.ts";
 import { pythonEmitters } from "./emitters/python.ts";
 
 /** Every emitter, by the name of its directory in testdata/recorded. */
@@ -9,6 +10,7 @@ const emitters: Record<string, Emitter> = {
   ...javaScriptEmitters,
   ...pythonEmitters,
   ...pythonEmittersByProvider,
+  ...pythonEmittersOnFrameworks,
   ...javaEmitters,
 };
 

@@ -3,7 +3,6 @@ import { createAnthropic } from "ai-6-anthropic";
 import { z } from "zod";
 import { claude } from "../mock/anthropic.ts";
 import { toolName } from "../mock/reply.ts";
-import { drain } from "./shared/calls.ts";
 import { prompt } from "./shared/requests.ts";
 import { otlpProcessor, serviceName } from "./shared/tracing.ts";
 import { providerSettings } from "./shared/vercel.ts";
@@ -16,6 +15,6 @@ const lookUp = createTool({ name: toolName, description: "Looks up.", parameters
 const model = createAnthropic(providerSettings)(claude.model);
 const agent = new Agent({ name: "greeter", instructions: "Be brief.", model, tools: [lookUp], memory: false, observability });
 await agent.generateText(prompt);
-await drain((await agent.streamText(prompt)).textStream);
+await (await agent.streamText(prompt)).text;
 await observability.shutdown();
 process.exit(); // Its timers would keep the program running.

@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import type { Provider } from "../apps/shared/provider.ts";
 import { claudeCode, claudeCodeTranscript } from "../clis/claude-code.ts";
 import { codex } from "../clis/codex.ts";
 import { geminiCli } from "../clis/gemini-cli.ts";
@@ -7,6 +6,7 @@ import type { Emitter } from "../emitter.ts";
 import type { Launch } from "../launch.ts";
 import { node } from "../runtimes/node.ts";
 import { root } from "../runtimes/runtime.ts";
+import { providerNames } from "./providers.ts";
 
 function described(emitter: string, setup: string, ...packages: Emitter["packages"]): Omit<Emitter, "launch"> {
   return { emitter, setup, runtime: node, packages };
@@ -20,11 +20,9 @@ function app(name: string, env?: Launch["env"]): Emitter["launch"] {
   return () => ({ args: ["--import", import.meta.resolve("tsx"), join(root, "src/apps", `${name}.ts`)], env });
 }
 
-const providers: Record<Provider, string> = { anthropic: "Anthropic", openai: "OpenAI", gemini: "Gemini" };
-
 /** An app that makes one recording for each provider. */
 function byProvider(name: string, emitter: string, dependency: string): Record<string, Emitter> {
-  const entries = Object.entries(providers).map(([provider, setup]): [string, Emitter] => [
+  const entries = Object.entries(providerNames).map(([provider, setup]): [string, Emitter] => [
     `${name}-${provider}`,
     { ...described(emitter, setup, dependency), launch: app(name, { PROVIDER: provider }) },
   ]);

@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { serviceName } from "../apps/shared/tracing.ts";
 import type { Emitter } from "../emitter.ts";
 import type { Launch } from "../launch.ts";
-import type { PythonEnvironment } from "../runtimes/python.ts";
+import { PythonEnvironment } from "../runtimes/python.ts";
 import { root } from "../runtimes/runtime.ts";
+import type { Provider } from "./providers.ts";
 
 /** A function in python/app/calls. */
 export interface Calls {
@@ -93,6 +94,8 @@ export const agents: Calls = {
   ...calls("OpenAI Agents", "openai_agents.gpt", "openai-agents"),
   setups: ["openai_agents.no_upload"],
 };
+export const claudeCrew = calls("CrewAI with Anthropic", "crewai.claude", "crewai", "anthropic");
+export const gptCrew = calls("CrewAI with OpenAI", "crewai.gpt", "crewai", "openai");
 
 export const exporter = "opentelemetry.export";
 
@@ -103,3 +106,26 @@ export function instrumentors(name: string, prefix: string): (library: string) =
 
 export const openInference = instrumentors("OpenInference", "openinference-instrumentation-");
 export const openLlmetry = instrumentors("OpenLLMetry", "opentelemetry-instrumentation-");
+
+/** A package that sets up its own exporter. */
+export function vendor(name: string, dependency: string, ...setups: string[]): Tracing {
+  return { name, package: dependency, setups };
+}
+
+/** A package that has an OpenTelemetry instrumentor. */
+export function instrumentor(name: string, dependency: string): Tracing {
+  return { ...vendor(name, dependency, dependency), exporter };
+}
+
+export function traceAi(library: string): Tracing {
+  return { ...vendor("traceAI", `traceai-${library}`, `traceai.${library.replace("-", "_")}`), exporter };
+}
+
+export type CallsByProvider = Partial<Record<Provider, Calls>>;
+export type Entry = [name: string, emitter: Emitter];
+
+/** One recording for each provider, all in one environment. */
+export function entries(name: string, environment: string, tracing: Tracing, made: CallsByProvider): Entry[] {
+  const runtime = new PythonEnvironment(environment);
+  return Object.entries(made).map(([provider, its]) => [`python-${name}-${provider}`, app(runtime, its, tracing)]);
+}

@@ -1,55 +1,38 @@
-// Python emitters that have an environment of their own, and one recording for each provider that they support.
+// Python frameworks and instrumentations of the providers' SDKs that each have an environment of their own.
 
 import type { Emitter } from "../emitter.ts";
-import { PythonEnvironment } from "../runtimes/python.ts";
 import {
-  agents,
   anthropic,
-  app,
   calls,
-  claudeGraph,
-  claudeIndex,
+  entries,
   exporter,
   gemini,
-  gptGraph,
-  gptIndex,
+  instrumentor,
   openai,
   openInference,
   openLlmetry,
+  traceAi,
+  vendor,
   type Calls,
+  type Entry,
   type Tracing,
 } from "./python-app.ts";
+import { providerNames, type Provider } from "./providers.ts";
 
-const providers = {
-  anthropic: { name: "Anthropic", run: "claude", sdk: anthropic },
-  openai: { name: "OpenAI", run: "gpt", sdk: openai },
-  gemini: { name: "Gemini", run: "gemini", sdk: gemini },
-};
-type Provider = keyof typeof providers;
-type Entry = [name: string, emitter: Emitter];
 const all: Provider[] = ["anthropic", "openai", "gemini"];
-
-function entries(name: string, environment: string, tracing: Tracing, made: [Provider, Calls][]): Entry[] {
-  const runtime = new PythonEnvironment(environment);
-  return made.map(([provider, its]) => [`python-${name}-${provider}`, app(runtime, its, tracing)]);
-}
-
-/** An instrumentation that has a package for each provider's SDK. */
-function onEachSdk(environment: string, supported: Provider[], tracing: (provider: Provider) => Tracing): Entry[] {
-  return supported.flatMap((provider) => onSdks(environment, tracing(provider), [provider]));
-}
+const sdks = { anthropic, openai, gemini };
+/** What a module in python/app/calls names its function for each provider. */
+const functions = { anthropic: "claude", openai: "gpt", gemini: "gemini" };
 
 /** An instrumentation of the providers' own SDKs. */
 function onSdks(environment: string, tracing: Tracing, supported = all): Entry[] {
-  const made = supported.map((provider): [Provider, Calls] => [provider, providers[provider].sdk]);
+  const made = Object.fromEntries(supported.map((provider) => [provider, sdks[provider]]));
   return entries(environment, environment, tracing, made);
 }
 
-function onLangGraph(environment: string, tracing: Tracing): Entry[] {
-  return entries(environment, environment, tracing, [
-    ["anthropic", claudeGraph],
-    ["openai", gptGraph],
-  ]);
+/** One that has a package for each SDK. */
+function onEachSdk(environment: string, supported: Provider[], tracing: (provider: Provider) => Tracing): Entry[] {
+  return supported.flatMap((provider) => onSdks(environment, tracing(provider), [provider]));
 }
 
 /** A framework, whose environment and module in python/app/calls are named after `id`. */
@@ -63,27 +46,16 @@ interface Framework {
 function on(framework: Framework, tracing: Tracing): Entry[] {
   const isBuiltIn = tracing.name === framework.name;
   const made = (framework.supported ?? all).map((provider): [Provider, Calls] => {
-    const { name, run } = providers[provider];
-    const setup = isBuiltIn ? name : `${framework.name} with ${name}`;
-    return [provider, calls(setup, `${framework.id.replaceAll("-", "_")}.${run}`, framework.package)];
+    const setup = isBuiltIn ? providerNames[provider] : `${framework.name} with ${providerNames[provider]}`;
+    return [provider, calls(setup, `${framework.id.replaceAll("-", "_")}.${functions[provider]}`, framework.package)];
   });
   const name = isBuiltIn ? framework.id : `${framework.id}-${tracing.name.toLowerCase()}`;
-  return entries(name, framework.id, tracing, made);
+  return entries(name, framework.id, tracing, Object.fromEntries(made));
 }
 
 /** A framework's own tracing, through the global tracer provider. */
 function builtIn(framework: Framework, how: Partial<Tracing>): Entry[] {
   return on(framework, { name: framework.name, package: framework.package, setups: [], exporter, ...how });
-}
-
-/** A package that sets up its own exporter. */
-function vendor(name: string, dependency: string, ...setups: string[]): Tracing {
-  return { name, package: dependency, setups };
-}
-
-/** A package that has an OpenTelemetry instrumentor. */
-function instrumentor(name: string, dependency: string): Tracing {
-  return { ...vendor(name, dependency, dependency), exporter };
 }
 
 const agentScope: Framework = { id: "agentscope", name: "AgentScope", package: "agentscope" };
@@ -152,33 +124,7 @@ export const pythonEmittersByProvider: Record<string, Emitter> = Object.fromEntr
   })),
   ...onSdks("splunk", instrumentor("Splunk", "splunk-otel-instrumentation-openai"), ["openai"]),
   ...onSdks("tokenjam", { ...vendor("TokenJam", "tokenjam", "tokenjam.openai"), exporter }, ["openai"]),
-  ...onEachSdk("traceai", all, (provider) => ({
-    ...vendor("traceAI", `traceai-${provider.replace("gemini", "google-genai")}`, `traceai.${provider}`),
-    exporter,
-  })),
+  ...onEachSdk("traceai", all, (provider) => traceAi(provider.replace("gemini", "google-genai"))),
   ...onEachSdk("tracekit", all, (provider) => instrumentor("LLM Tracekit", `llm-tracekit-${provider}`)),
   ...onSdks("wardex", vendor("Wardex", "wardex-sdk", "wardex.instrument"), ["anthropic", "openai"]),
-
-  ...onLangGraph("agent365", {
-    ...vendor("Microsoft Agent 365", "microsoft-agents-a365-observability-extensions-langchain", "agent365.instrument"),
-    env: { ENABLE_OBSERVABILITY: "true", ENABLE_OTLP_EXPORTER: "true" },
-  }),
-  ...onLangGraph("fiddler", vendor("Fiddler", "fiddler-langgraph", "fiddler.instrument")),
-  ...onLangGraph("loongsuite-langchain", instrumentor("LoongSuite", "loongsuite-instrumentation-langchain")),
-  ...onLangGraph("splunk-langchain", instrumentor("Splunk", "splunk-otel-instrumentation-langchain")),
-  ...onLangGraph("traceai-langchain", {
-    ...vendor("traceAI", "traceai-langchain", "traceai_langchain.instrument"),
-    exporter,
-  }),
-  ...entries("llamaindex-openllmetry", "openllmetry-llamaindex", openLlmetry("llamaindex"), [
-    ["anthropic", claudeIndex],
-    ["openai", gptIndex],
-  ]),
-  ...entries("splunk-agents", "splunk-agents", instrumentor("Splunk", "splunk-otel-instrumentation-openai-agents"), [
-    ["openai", agents],
-  ]),
-  ...entries("loongsuite-adk", "loongsuite-adk", instrumentor("LoongSuite", "loongsuite-instrumentation-google-adk"), [
-    ["anthropic", calls("Google ADK with Anthropic", "adk.claude", "google-adk")],
-    ["gemini", calls("Google ADK with Gemini", "adk.gemini", "google-adk")],
-  ]),
 ]);

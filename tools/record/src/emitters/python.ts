@@ -6,10 +6,12 @@ import {
   anthropic,
   app,
   calls,
+  claudeCrew,
   claudeGraph,
   claudeIndex,
   exporter,
   gemini,
+  gptCrew,
   gptGraph,
   gptIndex,
   instrumentors,
@@ -20,8 +22,6 @@ import {
 } from "./python-app.ts";
 
 const chain = calls("LangChain with Anthropic", "langchain.claude_chain", "langchain-core", "langchain-anthropic");
-const claudeCrew = calls("CrewAI with Anthropic", "crewai.claude", "crewai", "anthropic");
-const gptCrew = calls("CrewAI with OpenAI", "crewai.gpt", "crewai", "openai");
 
 const official = instrumentors("OpenTelemetry", "opentelemetry-instrumentation-");
 

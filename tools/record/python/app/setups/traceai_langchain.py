@@ -1,5 +1,0 @@
-from traceai_langchain import LangChainInstrumentor
-
-
-def instrument() -> None:
-    LangChainInstrumentor().instrument()

@@ -1,0 +1,89 @@
+// More instrumentations of the frameworks that python.ts records, each in an environment of its own.
+
+import type { Emitter } from "../emitter.ts";
+import {
+  agents,
+  calls,
+  claudeCrew,
+  claudeGraph,
+  claudeIndex,
+  entries,
+  exporter,
+  gptCrew,
+  gptGraph,
+  gptIndex,
+  instrumentor,
+  openLlmetry,
+  traceAi,
+  vendor,
+  type CallsByProvider,
+  type Entry,
+  type Tracing,
+} from "./python-app.ts";
+
+const adk: CallsByProvider = {
+  anthropic: calls("Google ADK with Anthropic", "adk.claude", "google-adk"),
+  gemini: calls("Google ADK with Gemini", "adk.gemini", "google-adk"),
+};
+const crewAi: CallsByProvider = { anthropic: claudeCrew, openai: gptCrew };
+const langGraph: CallsByProvider = { anthropic: claudeGraph, openai: gptGraph };
+const liteLlm: CallsByProvider = {
+  anthropic: calls("LiteLLM with Anthropic", "litellm.claude", "litellm"),
+  openai: calls("LiteLLM with OpenAI", "litellm.gpt", "litellm"),
+  gemini: calls("LiteLLM with Gemini", "litellm.gemini", "litellm"),
+};
+const llamaIndex: CallsByProvider = { anthropic: claudeIndex, openai: gptIndex };
+const openAiAgents: CallsByProvider = { openai: agents };
+const pydanticAi: CallsByProvider = {
+  anthropic: calls("Pydantic AI with Anthropic", "pydantic_ai.claude", "pydantic-ai-slim"),
+  openai: calls("Pydantic AI with OpenAI", "pydantic_ai.gpt", "pydantic-ai-slim"),
+  gemini: calls("Pydantic AI with Gemini", "pydantic_ai.gemini", "pydantic-ai-slim"),
+};
+
+function on(framework: CallsByProvider, environment: string, tracing: Tracing): Entry[] {
+  return entries(environment, environment, tracing, framework);
+}
+
+function agent365(library: string): Tracing {
+  const dependency = `microsoft-agents-a365-observability-extensions-${library}`;
+  return {
+    ...vendor("Microsoft Agent 365", dependency, `agent365.${library}`),
+    exporter: "agent365.export",
+    env: { ENABLE_OBSERVABILITY: "true", ENABLE_OTLP_EXPORTER: "true" },
+  };
+}
+
+export const pythonEmittersOnFrameworks: Record<string, Emitter> = Object.fromEntries([
+  ...on(adk, "loongsuite-adk", instrumentor("LoongSuite", "loongsuite-instrumentation-google-adk")),
+  ...on(adk, "traceai-adk", traceAi("google-adk")),
+  ...on(adk, "tracekit-adk", instrumentor("LLM Tracekit", "llm-tracekit-google-adk")),
+
+  ...on(crewAi, "loongsuite-crewai", instrumentor("LoongSuite", "loongsuite-instrumentation-crewai")),
+  ...on(crewAi, "splunk-crewai", instrumentor("Splunk", "splunk-otel-instrumentation-crewai")),
+
+  ...on(langGraph, "agent365", agent365("langchain")),
+  ...on(langGraph, "fiddler", vendor("Fiddler", "fiddler-langgraph", "fiddler.instrument")),
+  ...on(langGraph, "grafana-langchain", {
+    ...vendor("Grafana Agent Observability", "agento11y-langchain", "grafana.langchain"),
+    exporter,
+  }),
+  ...on(langGraph, "loongsuite-langchain", instrumentor("LoongSuite", "loongsuite-instrumentation-langchain")),
+  ...on(langGraph, "splunk-langchain", instrumentor("Splunk", "splunk-otel-instrumentation-langchain")),
+  ...on(langGraph, "traceai-langchain", traceAi("langchain")),
+  ...on(langGraph, "tracekit-langchain", instrumentor("LLM Tracekit", "llm-tracekit-langchain")),
+
+  ...on(liteLlm, "loongsuite-litellm", instrumentor("LoongSuite", "loongsuite-instrumentation-litellm")),
+
+  ...entries("llamaindex-openllmetry", "openllmetry-llamaindex", openLlmetry("llamaindex"), llamaIndex),
+  ...on(llamaIndex, "splunk-llamaindex", instrumentor("Splunk", "splunk-otel-instrumentation-llamaindex")),
+
+  ...on(openAiAgents, "agent365-agents", agent365("openai")),
+  ...on(openAiAgents, "splunk-agents", instrumentor("Splunk", "splunk-otel-instrumentation-openai-agents")),
+  ...on(openAiAgents, "traceai-agents", traceAi("openai-agents")),
+  ...on(openAiAgents, "tracekit-agents", instrumentor("LLM Tracekit", "llm-tracekit-openai-agents")),
+
+  ...on(pydanticAi, "openinference-pydantic-ai", {
+    ...vendor("OpenInference", "openinference-instrumentation-pydantic-ai", "pydantic_ai.instrument"),
+    exporter: "openinference_pydantic_ai.export",
+  }),
+]);
