@@ -88,7 +88,7 @@ func (r *Reader) ranModel(kind Kind) bool {
 // failed reports whether a record tells of an error. A call that failed has no usage, and is not billed.
 func failed(record *Record) bool {
 	for i := range record.NumEvents {
-		if record.Events.At(i).Name() == "exception" {
+		if record.Events.At(i).Name() == FailureEvent {
 			return true
 		}
 	}

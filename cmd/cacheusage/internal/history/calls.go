@@ -25,6 +25,9 @@ type Call struct {
 	Profile uint32
 	// Labels is a small number that calls share only if they have the same service, scope, conversation, trace and attributes.
 	Labels uint32
+	// Where a database has added calls up, Others is how many more this one stands for, and Last is the start of the latest.
+	Others int
+	Last   int64
 }
 
 // Lane says whether the call is a sub-agent's.
@@ -50,7 +53,7 @@ func (h *History) each(wanted func(*entry) bool) iter.Seq[*Call] {
 		var call Call
 		for i := range h.entries.len {
 			e := h.entries.at(i)
-			if int(e.same) != i || !wanted(e) {
+			if int(e.speaker) != i || !wanted(e) {
 				continue
 			}
 			result := e.result
