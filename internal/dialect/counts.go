@@ -87,7 +87,7 @@ func (r *Reader) findUnknownKeys(out *Reading) {
 		repeats := false
 		for _, counts := range [...]*merge.Counts{&r.counts, &r.events.Counts} {
 			input, output := counts.Get(merge.Input), counts.Get(merge.Output)
-			repeats = repeats || n == input || n == output || n == input+output || n == counts.Get(merge.Total)
+			repeats = repeats || n == input || n == output || n == input+output || n == counts.Get(merge.Total) || n == counts.AllReasoning()
 		}
 		if n > 0 && !repeats && len(out.UnknownKeys) < merge.MaxUnknownKeys && !r.table.has(name) && !slices.Contains(out.UnknownKeys, name) {
 			out.UnknownKeys, r.notes = append(out.UnknownKeys, name), r.notes|usage.UnknownUsageKey

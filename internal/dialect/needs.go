@@ -41,11 +41,11 @@ func (t *Table) NeedOf(name string) (need Need) {
 			need = k.need()
 		}
 	}
-	// Some keys are looked up by name: by findModelUnder, readSiblings and failed.
+	// Some keys are looked up by name: by findOwnIdentity, readSiblings and failed.
 	switch steps := strings.Split(name, "."); {
-	case strings.HasSuffix(name, ".metadata"):
+	case len(steps) > 1 && ownFact(name) == roleMetadata:
 		need |= Wanted | InContent
-	case strings.HasSuffix(name, ".model"), strings.HasSuffix(name, ".provider"), name == "error.type",
+	case len(steps) > 1 && ownFact(name) != roleIgnored, name == "error.type",
 		len(steps) == 3 && steps[0] == "llm" && slices.Contains([]string{"modelVersion", "id", "responseId", "service_tier"}, steps[2]):
 		need |= Wanted
 	}

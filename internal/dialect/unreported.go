@@ -31,7 +31,7 @@ func (r *Reader) findGaps() (g gaps) {
 	g.thoughts = !all.Has(merge.Total) && !all.Has(merge.Reasoning) && !all.Has(merge.Thoughts) &&
 		all.Get(merge.Output) > 0 && !r.providersOwn && e.reasoning != merge.Includes
 	g.closingUsage = all.Get(merge.Output) == 1 && !r.providersOwn && all.StopReason == "" && r.facts[roleFinishReasons] == 0 && e.family == 0
-	if r.providersOwn || e.cache == omitsZeros || all.Get(merge.Write) > 0 || !all.Has(merge.Output) {
+	if r.providersOwn && !r.restatesClaudes() || e.cache == omitsZeros || all.Get(merge.Write) > 0 || !all.Has(merge.Output) {
 		return g
 	}
 	g.everyCount = all.SaysNothingOfCache() || e.cache == zeroesUnknown && all.Get(merge.Read) == 0
@@ -43,6 +43,12 @@ func (r *Reader) findGaps() (g gaps) {
 	}
 	g.writes = g.asksToCache || e.cache == neverHasWrites || all.Get(merge.Read) > 0
 	return g
+}
+
+// restatesClaudes reports whether raw usage is Claude's in Gemini's words, with nothing of the cache.
+// A framework has then translated it, and may have dropped those counts.
+func (r *Reader) restatesClaudes() bool {
+	return r.events.InGeminisWords() && r.events.SaysNothingOfCache() && strings.Contains(r.text(roleRequestModel), "claude")
 }
 
 // mayZeroWrites reports whether a count of 0 writes may come from LangChain, which has 0 there when it has

@@ -181,6 +181,9 @@ func (c *Counts) KeepLargerOutput(other *Counts) {
 	}
 }
 
+// InGeminisWords reports whether the counts have a prompt and a total, and are not spelled as in Chat Completions.
+func (c *Counts) InGeminisWords() bool { return c.Inclusion == Includes && c.Has(Total) && !c.chat }
+
 // SaysNothingOfCache reports whether there is no count of the cache at all, not even a 0.
 func (c *Counts) SaysNothingOfCache() bool {
 	return c.present&(1<<Uncached|1<<Read|1<<Write|splitFields) == 0

@@ -51,6 +51,10 @@ var beyondTheRecords = map[string]string{
 	"python-openllmetry-anthropic/traces":           addsFirstFrame,
 	"python-semantic-kernel-anthropic/traces":       noUsage,
 	"python-splunk-langchain-anthropic/traces":      noUsage,
+	"python-splunk-crewai-anthropic/traces":         noUsage,
+	"python-splunk-crewai-openai/traces":            noUsage,
+	"python-traceai-adk-anthropic/logs":             onlyMessages,
+	"python-traceai-adk-gemini/logs":                onlyMessages,
 	"python-upsonic-openai/traces":                  noUsage,
 }
 

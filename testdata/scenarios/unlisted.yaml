@@ -232,3 +232,9 @@ scenarios:
     records:
       - {id: 1, scope: gcp.vertex.agent, attributes: {<<: *gemini, gen_ai.usage.output_tokens: 800, gen_ai.usage.reasoning.output_tokens: 600}}
       - {parent: 1, scope: b, attributes: {<<: *gemini, gen_ai.usage.total_tokens: 700}}
+  - name: Claude's usage in Gemini's words may have lost its cache counts
+    records:
+      - {attributes: {<<: *model, gen_ai.usage.raw: '{"prompt_token_count":100,"candidates_token_count":500,"total_token_count":600}'}, want: *unreported}
+      - {attributes: {<<: *model, gen_ai.usage.raw: '{"input_tokens":100,"output_tokens":500}'}, want: {notes: null}}
+  - name: a key that repeats the reasoning is no unknown count
+    record: {attributes: {<<: *unsplit, gen_ai.usage.reasoning_tokens: 200, gen_ai.usage.experimental.reasoning_tokens: 200}, want: *at5m}

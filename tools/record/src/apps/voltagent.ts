@@ -11,10 +11,24 @@ register("./shared/vercel-6-hook.ts", import.meta.url);
 const { Agent, createTool, createVoltAgentObservability } = await import("@voltagent/core");
 
 const observability = createVoltAgentObservability({ serviceName, spanProcessors: [otlpProcessor()] });
-const lookUp = createTool({ name: toolName, description: "Looks up.", parameters: z.object({}), execute: () => "found" });
+const lookUp = createTool({
+  name: toolName,
+  description: "Looks up.",
+  parameters: z.object({}),
+  execute: () => "found",
+});
 const model = createAnthropic(providerSettings)(claude.model);
-const agent = new Agent({ name: "greeter", instructions: "Be brief.", model, tools: [lookUp], memory: false, observability });
+const agent = new Agent({
+  name: "greeter",
+  instructions: "Be brief.",
+  model,
+  tools: [lookUp],
+  memory: false,
+  observability,
+});
 await agent.generateText(prompt);
-await (await agent.streamText(prompt)).text;
+await (
+  await agent.streamText(prompt)
+).text;
 await observability.shutdown();
 process.exit(); // Its timers would keep the program running.

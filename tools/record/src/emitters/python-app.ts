@@ -81,7 +81,12 @@ export function calls(name: string, run: string, ...packages: string[]): Calls {
 export const anthropic = calls("Anthropic SDK", "anthropic.messages", "anthropic");
 export const openai = calls("OpenAI SDK", "openai.chat_and_responses", "openai");
 export const gemini = calls("Google Gen AI SDK", "gemini.generate_content", "google-genai");
-export const claudeGraph = calls("LangGraph with Anthropic", "langchain.claude_graph", "langgraph", "langchain-anthropic");
+export const claudeGraph = calls(
+  "LangGraph with Anthropic",
+  "langchain.claude_graph",
+  "langgraph",
+  "langchain-anthropic",
+);
 export const gptGraph = calls("LangGraph with OpenAI", "langchain.gpt_graph", "langgraph", "langchain-openai");
 export const claudeIndex = calls(
   "LlamaIndex with Anthropic",
@@ -89,7 +94,12 @@ export const claudeIndex = calls(
   "llama-index-core",
   "llama-index-llms-anthropic",
 );
-export const gptIndex = calls("LlamaIndex with OpenAI", "llamaindex.gpt", "llama-index-core", "llama-index-llms-openai");
+export const gptIndex = calls(
+  "LlamaIndex with OpenAI",
+  "llamaindex.gpt",
+  "llama-index-core",
+  "llama-index-llms-openai",
+);
 export const agents: Calls = {
   ...calls("OpenAI Agents", "openai_agents.gpt", "openai-agents"),
   setups: ["openai_agents.no_upload"],

@@ -72,7 +72,12 @@ const chatlas: Framework = { id: "chatlas", name: "chatlas", package: "chatlas" 
 const dspy: Framework = { id: "dspy", name: "DSPy", package: "dspy" };
 const genkit: Framework = { id: "genkit", name: "Genkit", package: "genkit" };
 const grafana: Framework = { id: "grafana", name: "Grafana Agent Observability", package: "agento11y" };
-const griptape: Framework = { id: "griptape", name: "Griptape", package: "griptape", supported: ["anthropic", "openai"] };
+const griptape: Framework = {
+  id: "griptape",
+  name: "Griptape",
+  package: "griptape",
+  supported: ["anthropic", "openai"],
+};
 const haystack: Framework = { id: "haystack", name: "Haystack", package: "haystack-ai" };
 const instructor: Framework = { id: "instructor", name: "Instructor", package: "instructor", supported: ["openai"] };
 const judgeval: Framework = { id: "judgeval", name: "Judgeval", package: "judgeval" };

@@ -9,7 +9,7 @@ from app.shared import GPT, SERVICE_NAME
 
 
 class Greeter:
-    @instrument()
+    @instrument()  # type: ignore[untyped-decorator, unused-ignore]
     def greet(self) -> None:
         chat(OpenAI(), GPT)
 
