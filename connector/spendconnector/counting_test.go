@@ -111,6 +111,9 @@ func TestEveryRecordingWithLogsHasTheCallsThatWereServed(t *testing.T) {
 		text, err := os.ReadFile(filepath.Join(folder, "served.json"))
 		require.NoError(t, err)
 		served := gjson.GetBytes(text, "calls.#").Float()
+		if filepath.Base(folder) == "python-elastic-openai" {
+			served -= 2 // it does not instrument the Responses API
+		}
 		for _, signals := range [][]string{{"traces", "logs"}, {"logs", "traces"}} {
 			p := newPipeline(t, nil)
 			for _, signal := range signals {

@@ -23,7 +23,7 @@ const (
 type inputStyle uint8
 
 const (
-	includesCache inputStyle = iota // as the conventions say
+	_ inputStyle = iota // it has, as the conventions say
 	// asProvider passes on the provider's own count, which at Anthropic and Bedrock excludes the cache.
 	asProvider
 	asProviderOnConverse    // only on the spans of Bedrock's Converse API

@@ -163,9 +163,9 @@ var factKeys = map[role][]string{
 	roleResponseID: {"gen_ai.response.id", "ai.response.id"},
 	roleRequestID:  {"anthropic.request.id", "request_id", "aws.request_id"},
 	roleKind: {
-		"ai.operationId", "mastra.span.type", "openinference.span.kind", "gen_ai.operation.name", "traceloop.span.kind", "langsmith.span.kind",
-		"langfuse.observation.type", "mlflow.spanType", "gen_ai.span.kind", "genkit:metadata:subtype", "haystack.component.type",
-		"span.type", "entity.type",
+		"ai.operationId", "mastra.span.type", "gen_ai.span.kind", "openinference.span.kind", "gen_ai.operation.name",
+		"traceloop.span.kind", "langsmith.span.kind", "langfuse.observation.type", "mlflow.spanType", "genkit:metadata:subtype",
+		"haystack.component.type", "span.type", "entity.type",
 	},
 	roleEvent: {"event.name", "span.type"},
 	roleTier: {

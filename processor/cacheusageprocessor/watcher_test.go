@@ -93,7 +93,7 @@ func TestALoadedCatalogReplacesTheBuiltInOneAndAges(t *testing.T) {
 
 func TestOwnMetrics(t *testing.T) {
 	send, _, telemetry := observed(t, nil)
-	wrong := usageOf("chat", 10, 1)
+	wrong := usageOf("chat", 10, 2)
 	wrong["gen_ai.usage.cache_write.input_tokens"] = 800
 	send(record{ID: 1, Attributes: wrong}, record{ID: 2, Parent: 1, Attributes: wrong}, record{ID: 3}, houseCall)
 
