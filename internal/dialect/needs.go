@@ -31,12 +31,10 @@ func (t *Table) NeedOf(name string) (need Need) {
 	if name == "" {
 		return 0
 	}
-	for k := t.slots[slot(name)]; k != nil; k = k.next {
-		if k.name == name {
-			need |= k.need()
-		}
+	for k := t.find(name); k != nil; k = k.sameName {
+		need |= k.need()
 	}
-	if !t.has(name) && len(name) <= merge.MaxKeyBytes && (mayBeUsage(name) || strings.Contains(name, "oken")) {
+	if !t.has(name) && len(name) <= merge.MaxKeyBytes && (mayBeUsage(name) || mayBeCount(name)) {
 		if k := keyByWords(name); k != nil {
 			need = k.need()
 		}
