@@ -39,8 +39,7 @@ func (r *Reader) describe(out *Reading) {
 		out.RequestID = ""
 	}
 	out.Traits = once.TraitsIf(out.Kind > Call, once.Agent) | once.TraitsIf(e.family == ClaudeCode, once.ClaudeCode) | once.TraitsIf(e.agentIsCall, once.WrapsClaudeCode) |
-		once.TraitsIf(out.Kind > Call && e.reportsCalls || e.repeats != "" && e.repeats == out.Event, once.Repeated) | once.TraitsIf(e.inexactOutput, once.InexactOutput) |
-		once.TraitsIf(out.Kind == Agent && e.runningTotals, once.RunningTotal)
+		once.TraitsIf(out.Kind > Call && e.reportsCalls || e.repeats != "" && e.repeats == out.Event, once.Repeated) | once.TraitsIf(e.inexactOutput, once.InexactOutput)
 	if out.HasUsage {
 		r.describeUsage(out)
 	}

@@ -64,8 +64,6 @@ type Emitter struct {
 	rawMayBePart bool
 	// reportsCalls is set if an agent span always has spans of its own for its calls.
 	reportsCalls bool
-	// runningTotals is set if an agent span has the usage of all the agent's runs so far.
-	runningTotals bool
 	// agentIsCall is set if only the agent span has usage.
 	agentIsCall bool
 	// agentByDefault is set if a span that does not say what it is, is an agent's.
@@ -114,7 +112,7 @@ var emitters = []Emitter{
 	{scopes: []string{"opentelemetry.instrumentation.langchain", "mlflow*"}, cache: zeroesWrites},
 	{scopes: []string{"opentelemetry.instrumentation.google_genai"}, reasoning: merge.Includes},
 	{scopes: []string{"@openlit/*", "openlit.*"}, input: asProvider, inexactOutput: true},
-	{scopes: []string{"strands*"}, markers: []string{"strands-agents"}, input: asProvider, reportsCalls: true, runningTotals: true},
+	{scopes: []string{"strands*"}, markers: []string{"strands-agents"}, input: asProvider, reportsCalls: true},
 	{scopes: []string{"pydantic-ai"}, reportsCalls: true, agentByDefault: true, cache: omitsZeros, reasoning: merge.Includes},
 	{scopes: []string{"org.springframework*", "io.micrometer*", "spring*"}, input: asProvider},
 	{scopes: []string{"OpenTelemetry::Instrumentation::RubyLLM", "agent_framework*"}, input: asProvider},

@@ -80,9 +80,6 @@ const (
 	WasCorrection
 	// WasTwin records are duplicates that an earlier pass matched by their counts.
 	WasTwin
-
-	// RunningTotal agents say of themselves that their usage may hold that of their earlier runs.
-	RunningTotal
 )
 
 // What a decision finds out that no further record can undo. A record that is given these traits

@@ -47,7 +47,7 @@ func (d *Decision) examine(parent int32) {
 		}
 	}
 	counts := &d.records[parent].Counts
-	if !own.Empty() && !d.is(parent, SumOfCalls|RunningTotal) && (counts.Prompt > own.Prompt || counts.Output > own.Output && !d.is(parent, InexactOutput)) {
+	if !own.Empty() && !d.is(parent, SumOfCalls) && (counts.Prompt > own.Prompt || counts.Output > own.Output && !d.is(parent, InexactOutput)) {
 		v.Notes |= usage.CallsMissing
 	}
 }

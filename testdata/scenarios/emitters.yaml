@@ -166,7 +166,7 @@ scenarios:
       - text: '{"schemaType":"ModelInvocationLog","modelId":"global.anthropic.claude-sonnet-5","input":{"inputTokenCount":100},"output":{"outputTokenCount":500,"outputBodyJson":[{"message":{"usage":{"input_tokens":100,"cache_read_input_tokens":10000,"cache_creation":{"ephemeral_5m_input_tokens":1000,"ephemeral_1h_input_tokens":2000},"output_tokens":1}}}]}}'
         want: *exact
       - {body: {schemaType: ModelInvocationLog, modelId: global.anthropic.claude-sonnet-5, errorCode: ThrottlingException}, want: {status: null}}
-  - name: Strands' agent has the usage of its earlier runs too, which are no missing calls
+  - name: Strands' agent has the usage of its earlier runs too, which is not billed again
     records:
       - {id: 2, parent: 1, scope: strands-agents, attributes: &turn {gen_ai.request.model: gpt-5, gen_ai.usage.input_tokens: 100, gen_ai.usage.output_tokens: 50}}
-      - {id: 1, scope: strands-agents, attributes: {<<: *turn, gen_ai.operation.name: invoke_agent, gen_ai.usage.input_tokens: 300, gen_ai.usage.output_tokens: 90}, want: {status: duplicate, notes: [rollup]}}
+      - {id: 1, scope: strands-agents, attributes: {<<: *turn, gen_ai.operation.name: invoke_agent, gen_ai.usage.input_tokens: 300, gen_ai.usage.output_tokens: 90}, want: {status: duplicate, notes: [calls_missing, rollup]}}
