@@ -169,4 +169,4 @@ scenarios:
   - name: Strands' agent has the usage of its earlier runs too, which is not billed again
     records:
       - {id: 2, parent: 1, scope: strands-agents, attributes: &turn {gen_ai.request.model: gpt-5, gen_ai.usage.input_tokens: 100, gen_ai.usage.output_tokens: 50}}
-      - {id: 1, scope: strands-agents, attributes: {<<: *turn, gen_ai.operation.name: invoke_agent, gen_ai.usage.input_tokens: 300, gen_ai.usage.output_tokens: 90}, want: {status: duplicate, notes: [calls_missing, rollup]}}
+      - {id: 1, scope: strands-agents, attributes: {<<: *turn, gen_ai.operation.name: invoke_agent, gen_ai.usage.input_tokens: 300, gen_ai.usage.output_tokens: 90}, want: {status: duplicate, notes: [rollup, calls_missing]}}
