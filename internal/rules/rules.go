@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/gobwas/glob"
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
 	"github.com/cacheusage/cacheusage/internal/merge"
@@ -59,7 +58,7 @@ type Subject struct {
 type compiled struct {
 	Rule
 	keys       []string
-	patterns   []glob.Glob
+	patterns   []pattern
 	multiplier *pricing.Multiplier
 	ttl        usage.TTL
 }
@@ -79,9 +78,9 @@ func Compile(rules []Rule) (*Set, error) {
 	for i, rule := range rules {
 		c := compiled{Rule: rule, ttl: usage.ParseTTL(strings.ToLower(rule.TTL))}
 		c.Region = strings.ToLower(strings.TrimSpace(c.Region))
-		for key, pattern := range rule.Match {
+		for key, text := range rule.Match {
 			c.keys = append(c.keys, key)
-			c.patterns = append(c.patterns, glob.MustCompile(strings.ReplaceAll(glob.QuoteMeta(pattern), `\*`, "*")))
+			c.patterns = append(c.patterns, newPattern(text))
 		}
 		if err := c.check(); err != nil {
 			errs = append(errs, fmt.Errorf("rules::%d%w", i, err))
@@ -144,7 +143,7 @@ func (r *compiled) matches(s *Subject) bool {
 		return false
 	}
 	for i, key := range r.keys {
-		if value, ok := s.get(key); !ok || !r.patterns[i].Match(value) {
+		if value, ok := s.get(key); !ok || !r.patterns[i].fits(value) {
 			return false
 		}
 	}

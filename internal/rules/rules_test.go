@@ -6,6 +6,7 @@ import (
 	"path"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
@@ -17,7 +18,7 @@ func TestTheLastMatchingRuleWins(t *testing.T) {
 	for seed := range uint64(500) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		word := func(letters string) string {
-			text := make([]byte, random.IntN(4))
+			text := make([]byte, random.IntN(6))
 			for i := range text {
 				text[i] = letters[random.IntN(len(letters))]
 			}
@@ -48,5 +49,29 @@ func TestTheLastMatchingRuleWins(t *testing.T) {
 		set, err := rules.Compile(list)
 		require.NoError(t, err)
 		require.Equal(t, want, set.Apply(&subject).Model, "seed %d: %v in %v", seed, stated, list)
+	}
+}
+
+func TestAStarStandsForAnyTextAndAllElseForItself(t *testing.T) {
+	for _, c := range []struct {
+		pattern, value string
+		fits           bool
+	}{
+		{"team-*-eu", "team-a-eu", true},
+		{"team-*-eu", "team--eu", true},
+		{"team-*-eu", "team-eu", false},
+		{"*-*-eu", "-eu", false},
+		{"a*a", "a", false},
+		{"*é*ü", "café/grün/ü", true},
+		{"[a]?{b,c}\\*", "[a]?{b,c}\\d", true},
+		{"a?", "ab", false},
+		{"", "", true},
+		{"", "a", false},
+		{"caf\ufffd*", "caf\ufffd-eu", true},
+		{"a\x00b", "a", false},
+	} {
+		set, err := rules.Compile([]rules.Rule{{Match: map[string]string{"scope": c.pattern}, Model: "m"}})
+		require.NoError(t, err)
+		assert.Equal(t, c.fits, set.Apply(&rules.Subject{Scope: c.value}).Model != "", "%q on %q", c.pattern, c.value)
 	}
 }
