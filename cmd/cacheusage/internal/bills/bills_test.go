@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/bills"
@@ -232,6 +233,8 @@ func TestNumberedPartsAreOneExport(t *testing.T) {
 		1: {"cur-00001.csv", "copy of cur-00001.csv", "cur-2026.csv", "cur-2027.csv"},
 		2: {"monday/cur-00001.csv.gz", "monday/cur-00002.csv.gz", "tuesday/cur-00001.csv.gz", "tuesday/cur-00002.csv.gz"},
 		3: {"part_0_0001.csv", "part_1_0001.csv", "part_1_0002.csv"},
+		4: {"cur-00998.snappy.parquet", "cur-00999.snappy.parquet", "cur-01000.snappy.parquet", "cur-01001.snappy.parquet"},
+		5: {"000000000000.csv", "000000000001.csv", "000000000002.csv", "000000000003.csv", "000000000010.csv"},
 	} {
 		var reader bills.Reader
 		for _, name := range names {
@@ -240,6 +243,29 @@ func TestNumberedPartsAreOneExport(t *testing.T) {
 		dollars, _ := totals(reader.Bill())
 		require.InDelta(t, want, dollars, 0, names)
 	}
+}
+
+func TestADateInANameIsNoPartNumber(t *testing.T) {
+	file := awsHead + "\n" + isoDay + "Usage," + opusOnAWS + "InputTokenCount-Units,0,1\n"
+	for _, names := range [][]string{
+		{"cur-20261215.csv", "cur-20261231.csv"}, {"cur_202611.csv", "cur_202612.csv"}, {"cur-0115.csv", "cur-0131.csv"}, {"cur-091500.csv", "cur-093000.csv"},
+	} {
+		var reader bills.Reader
+		for _, name := range names {
+			require.NoError(t, reader.Read(name, strings.NewReader(file)))
+		}
+		dollars, _ := totals(reader.Bill())
+		assert.InDelta(t, 1, dollars, 0, names)
+	}
+}
+
+func TestANetCostHoldsTheDiscountInAnotherPart(t *testing.T) {
+	const head = awsHead + ",line_item_net_unblended_cost\n" + isoDay
+	var reader bills.Reader
+	require.NoError(t, reader.Read("cur-00001.csv", strings.NewReader(head+"Usage,"+opusOnAWS+"OutputTokenCount-Units,1,22,20\n")))
+	require.NoError(t, reader.Read("cur-00002.csv", strings.NewReader(head+"EdpDiscount,"+opusOnAWS+"OutputTokenCount-Units,0,-2,\n")))
+	dollars, _ := totals(reader.Bill())
+	require.InDelta(t, 20, dollars, 0)
 }
 
 func TestAnyPagesGiveTheDaysThatTheyCover(t *testing.T) {

@@ -140,9 +140,13 @@ func (e *export) addEntry(key entryKey, line Line) {
 	}
 }
 
+func (e *export) dropDiscountsInNetCosts() {
+	maps.DeleteFunc(e.entries, func(_ entryKey, line *Line) bool { return e.hasNet && line.isGrossDiscount })
+}
+
 // finish is called after the last row. Only a table has one header for all its rows.
 func (e *export) finish(h *header) {
-	maps.DeleteFunc(e.entries, func(_ entryKey, line *Line) bool { return e.hasNet && line.isGrossDiscount })
+	e.dropDiscountsInNetCosts()
 	for _, line := range e.entries {
 		if e.Dollars += line.Dollars; line.Kind == Tokens {
 			e.Tokens += int64(math.Round(line.Count))

@@ -84,7 +84,8 @@ func (all versions) at(s series, name string) *version {
 }
 
 // partNumber matches how the clouds number the files of one export, as in cur-00002.csv.gz and part_1_0001.csv.
-var partNumber = regexp.MustCompile(`(part_\d+_)?0\d{3,}(\.[a-z.]+)$`)
+// It does not match a date, as in cur-20261215.csv or cur-0115.csv, which names a whole export.
+var partNumber = regexp.MustCompile(`(?:part_\d+_\d{4}|(^|\D)(?:00\d{2,}|0\d{4}))(\.[a-z.]+)$`)
 
 // joinParts makes one export of the numbered files of a cloud's, so that rows that look alike in two of them both count.
 func joinParts(exports []*export) (joined []*export) {
@@ -94,7 +95,7 @@ func joinParts(exports []*export) (joined []*export) {
 			joined = append(joined, part)
 			continue
 		}
-		name := [2]string{partNumber.ReplaceAllString(part.Name, "*$2"), part.grouping}
+		name := [2]string{partNumber.ReplaceAllString(part.Name, "$1*$2"), part.grouping}
 		if wholes[name] == nil {
 			wholes[name] = newExport(name[0])
 			wholes[name].grouping, joined = part.grouping, append(joined, wholes[name])
@@ -102,6 +103,10 @@ func joinParts(exports []*export) (joined []*export) {
 		for key, line := range part.entries {
 			wholes[name].addEntry(key, *line)
 		}
+		wholes[name].hasNet = wholes[name].hasNet || part.hasNet
+	}
+	for _, whole := range wholes {
+		whole.dropDiscountsInNetCosts()
 	}
 	return joined
 }
