@@ -3,15 +3,11 @@ package bills
 import (
 	"bufio"
 	"bytes"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"slices"
-	"strings"
 
-	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -53,7 +49,7 @@ func read(name string, file io.Reader) ([]*export, error) {
 	if !isTable {
 		return nil, fmt.Errorf("%w, with its header on the first line and LF or CRLF after it", ErrNotBill)
 	}
-	e, err := readTable(name, newTable(text, separator))
+	e, err := readCSV(name, newCSVReader(text, separator))
 	return []*export{e}, err
 }
 
@@ -77,7 +73,7 @@ func open(file io.Reader) (text io.Reader, head []byte, err error) {
 	raw := bufio.NewReader(file)
 	text = raw
 	if magic, _ := raw.Peek(2); bytes.Equal(magic, []byte{0x1F, 0x8B}) {
-		if text, err = gzip.NewReader(raw); err != nil {
+		if text, err = newUnpacker(raw); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -92,33 +88,6 @@ func isJSON(head []byte) bool { return len(head) > 0 && (head[0] == '{' || head[
 
 func isParquet(head []byte) bool { return bytes.HasPrefix(head, []byte(parquetMagic)) }
 
-// separatorOf returns the separator with which a text starts with the header of a known format.
-func separatorOf(head []byte) (separator rune, found bool) {
-	for _, separator := range ",;\t" {
-		names, err := nextRow(newTable(bytes.NewReader(head), separator))
-		if err == nil && formatOf(newHeader(names)) != nil && !strings.Contains(strings.Join(names, ""), "\r") {
-			return separator, true
-		}
-	}
-	return 0, false
-}
-
-func newTable(text io.Reader, separator rune) *csv.Reader {
-	table := csv.NewReader(text)
-	table.Comma, table.FieldsPerRecord, table.ReuseRecord, table.TrimLeadingSpace = separator, -1, true, separator != '\t'
-	return table
-}
-
-// nextRow skips rows that are blank.
-func nextRow(table *csv.Reader) ([]string, error) {
-	for {
-		cells, err := table.Read()
-		if err != nil || slices.ContainsFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" }) {
-			return cells, err
-		}
-	}
-}
-
 func newTableExport(name string, h *header) (*export, error) {
 	e, f := newExport(name), formatOf(h)
 	if f == nil {
@@ -126,34 +95,4 @@ func newTableExport(name string, h *header) (*export, error) {
 	}
 	e.setFormat(f)
 	return e, nil
-}
-
-func readTable(name string, table *csv.Reader) (*export, error) {
-	names, err := nextRow(table)
-	if err != nil {
-		return nil, err
-	}
-	h := newHeader(names)
-	e, err := newTableExport(name, h)
-	if err != nil {
-		return nil, err
-	}
-	for {
-		cells, err := nextRow(table)
-		if errors.Is(err, io.EOF) {
-			e.finish(h)
-			return e, nil
-		} else if err != nil {
-			return nil, err
-		}
-		if len(cells) != len(h.names) {
-			err = fmt.Errorf("the row has %d cells and the header has %d: the file is cut short or was edited", len(cells), len(h.names))
-		} else {
-			err = e.readRow(&row{header: h, cells: cells})
-		}
-		if err != nil {
-			line, _ := table.FieldPos(0)
-			return nil, fmt.Errorf("line %d: %w", line, err)
-		}
-	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"regexp"
 	"strings"
 
@@ -23,17 +24,24 @@ func isPage(head []byte) bool {
 
 // readPages reads the answers of a provider's API: one page, pages one after another, or a list of pages.
 func readPages(name string, text io.Reader) (exports []*export, err error) {
-	decoder, headers := json.NewDecoder(text), map[string]*header{}
+	limited := &io.LimitedReader{R: text}
+	decoder, headers := json.NewDecoder(limited), map[string]*header{}
 	for {
 		var value json.RawMessage
-		if err := decoder.Decode(&value); errors.Is(err, io.EOF) && len(exports) > 0 {
+		limited.N = maxPageBytes + 1
+		switch err := decoder.Decode(&value); {
+		case len(value) > maxPageBytes || err != nil && limited.N == 0:
+			return nil, errLargePage
+		case errors.Is(err, io.EOF) && len(exports) > 0:
 			return exports, nil
-		} else if errors.Is(err, io.EOF) {
+		case errors.Is(err, io.EOF):
 			return nil, ErrNotBill
-		} else if err != nil {
+		case errors.Is(err, errExpansion):
+			return nil, err
+		case err != nil:
 			return nil, fmt.Errorf("not valid JSON: %w", err)
 		}
-		for _, page := range gjson.ParseBytes(value).Array() {
+		for _, page := range each(gjson.ParseBytes(value)) {
 			e := newExport(name)
 			if err := e.readPage(page, headers); err != nil {
 				return nil, err
@@ -52,7 +60,7 @@ func (e *export) readPage(page gjson.Result, headers map[string]*header) error {
 		return ErrNotBill
 	}
 	e.Format, e.hasMore = "a page with no results", page.Get("has_more").Bool()
-	for i, bucket := range data.Array() {
+	for i, bucket := range each(data) {
 		if err := e.readBucket(bucket, headers); errors.Is(err, ErrNotBill) {
 			return err
 		} else if err != nil {
@@ -90,7 +98,10 @@ func (e *export) readBucket(bucket gjson.Result, headers map[string]*header) err
 		return times.err
 	}
 	e.providers[provider] = true
-	for _, result := range results.Array() {
+	for _, result := range each(results) {
+		if len(result.Raw) > maxRowBytes {
+			return errLargeRow
+		}
 		r := toRow(result)
 		f := formatOf(r.header)
 		if f == nil || f.provider != provider || e.format != nil && e.format.costs != f.costs {
@@ -102,6 +113,17 @@ func (e *export) readBucket(bucket gjson.Result, headers map[string]*header) err
 		}
 	}
 	return nil
+}
+
+// each yields the items of a list without holding them all, or else the one value that is no list.
+func each(value gjson.Result) iter.Seq2[int, gjson.Result] {
+	return func(yield func(int, gjson.Result) bool) {
+		if value.IsArray() {
+			value.ForEach(func(i, item gjson.Result) bool { return yield(int(i.Int()), item) })
+		} else if value.Type != gjson.Null {
+			yield(0, value)
+		}
+	}
 }
 
 // flatten appends the values of an object, and those of the objects directly in it, with their names.

@@ -33,8 +33,10 @@ func readParquet(name string, file io.Reader) (e *export, err error) {
 			e, err = nil, fmt.Errorf("the Parquet file is damaged: %v", cause)
 		}
 	}()
-	table, err := parquet.OpenFile(stored, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
-	if err != nil {
+	table, err := openParquet(stored, size)
+	if errors.Is(err, errLargeFooter) || errors.Is(err, errLargePages) {
+		return nil, fmt.Errorf("the Parquet file is damaged or too large: %w", err)
+	} else if err != nil {
 		return nil, fmt.Errorf("the Parquet file is damaged or cut short: %w", err)
 	}
 	fields := table.Root().Columns()
@@ -56,12 +58,31 @@ func readParquet(name string, file io.Reader) (e *export, err error) {
 	return e, nil
 }
 
+func openParquet(file io.ReaderAt, size int64) (*parquet.File, error) {
+	if err := checkFooter(file, size); err != nil {
+		return nil, err
+	}
+	table, err := parquet.OpenFile(file, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	if err != nil {
+		return nil, err
+	}
+	for i := range table.Metadata().RowGroups {
+		if err := checkPages(file, &table.Metadata().RowGroups[i]); err != nil {
+			return nil, err
+		}
+	}
+	return table, nil
+}
+
 func (e *export) readRowGroup(group parquet.RowGroup, fields []*parquet.Column, h *header) error {
 	rows, batch, cells := group.Rows(), make([]parquet.Row, 256), make([]string, len(fields))
 	defer func() { _ = rows.Close() }()
 	var leaves [][]parquet.Value
-	for {
+	for left := group.NumRows(); ; {
 		n, err := rows.ReadRows(batch)
+		if left -= int64(n); left < 0 || left > 0 && errors.Is(err, io.EOF) {
+			return fmt.Errorf("the Parquet file is damaged: a row group does not have the %d rows that it states", group.NumRows())
+		}
 		for _, values := range batch[:n] {
 			leaves = leaves[:0]
 			values.Range(func(_ int, values []parquet.Value) bool {
