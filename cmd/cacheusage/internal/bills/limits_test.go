@@ -118,6 +118,7 @@ func TestLimitsOfParquet(t *testing.T) {
 		want string
 	}{
 		{func(footer, header) {}, ""},
+		{func(f footer, _ header) { f.RowGroups[0].NumRows, lastChunk(f).DictionaryPageOffset = 0, 1<<20 }, ""}, // Arrow's empty table has such offsets
 		{func(_ footer, h header) { h.UncompressedPageSize = 1<<30 - otherColumns }, ""},
 		{func(_ footer, h header) { h.UncompressedPageSize = 1 << 30 }, "over 1024 MiB"},
 		{func(_ footer, h header) { h.CompressedPageSize = math.MaxInt32 }, "damaged"},

@@ -50,6 +50,9 @@ func readParquet(name string, file io.Reader) (e *export, err error) {
 	}
 	e.Format += ", in Parquet"
 	for _, group := range table.RowGroups() {
+		if group.NumRows() == 0 {
+			continue // the library cannot read the one that Arrow writes for an empty table
+		}
 		if err := e.readRowGroup(group, fields, h); err != nil {
 			return nil, err
 		}
