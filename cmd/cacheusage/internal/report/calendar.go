@@ -30,11 +30,14 @@ func (p Period) within(bounds Period) Period {
 // days are counted on the calendar, so February follows January.
 func (p Period) before() Period {
 	from, until := p.From, p.Until
+	year, month, day := from.Date()
 	switch {
 	case startsA("month", from) && startsA("month", until):
-		return Period{from.AddDate(0, 12*(from.Year()-until.Year())+int(from.Month()-until.Month()), 0), from}
+		months := time.Month(12*(until.Year()-year)) + until.Month() - month
+		return Period{Midnight(year, month-months, day, from.Location()), from}
 	case startsA("day", from) && startsA("day", until):
-		return Period{from.AddDate(0, 0, -int(until.Sub(from).Round(24*time.Hour)/(24*time.Hour))), from}
+		days := int(until.Sub(from).Round(24*time.Hour) / (24 * time.Hour))
+		return Period{Midnight(year, month, day-days, from.Location()), from}
 	}
 	return Period{from.Add(-until.Sub(from)), from}
 }
