@@ -147,18 +147,18 @@ func (r *repriced) text() string {
 	if len(t.Rows) > 0 {
 		out.WriteString(t.String() + "\n")
 	}
-	fmt.Fprintf(&out, "%s calls, %s changed: %s before, %s after\n", table.Count(r.Calls), table.Count(r.Changed), money(r.Before), money(r.After))
+	fmt.Fprintf(&out, "%s, %s changed: %s before, %s after\n", table.Plural(r.Calls, "call"), table.Count(r.Changed), money(r.Before), money(r.After))
 	for _, line := range []struct {
-		n    int
-		text string
+		n          int
+		noun, text string
 	}{
-		{r.Apportioned, fmt.Sprintf("traces had a roll-up's 1h writes apportioned; %s fitted their lanes exactly", table.Count(r.Fitted))},
-		{r.Unpriced, "calls have no price"},
-		{r.Kept, "calls keep their stored cost, which came from a price or a rule that this run lacks: pass the collector's --config, or --drop-overrides"},
-		{r.Damaged, "damaged lines stay as they are"},
+		{r.Apportioned, "trace", fmt.Sprintf("had a roll-up's 1h writes apportioned, %s with an exact fit to the lanes", table.Count(r.Fitted))},
+		{r.Unpriced, "call", "with no price"},
+		{r.Kept, "call", "kept at the stored cost, which came from a price or a rule that this run lacks: pass the collector's --config, or --drop-overrides"},
+		{r.Damaged, "damaged line", "left unchanged"},
 	} {
 		if line.n > 0 {
-			fmt.Fprintln(&out, table.Count(line.n), line.text)
+			fmt.Fprintln(&out, table.Plural(line.n, line.noun), line.text)
 		}
 	}
 	switch {
@@ -167,9 +167,9 @@ func (r *repriced) text() string {
 	case r.Findings != nil:
 		out.WriteString(r.rowsText())
 	case r.Applied:
-		fmt.Fprintf(&out, "Replaced %s files. To put them back:\n  %s\n", table.Count(len(r.Files)), table.Safe(r.Restore))
+		fmt.Fprintf(&out, "Replaced %s. To undo:\n  %s\n", table.Plural(len(r.Files), "file"), table.Safe(r.Restore))
 	case len(r.Files) > 0:
-		fmt.Fprintf(&out, "This was a dry run. --apply would replace %s files.\n", table.Count(len(r.Files)))
+		fmt.Fprintf(&out, "This was a dry run. --apply would replace %s.\n", table.Plural(len(r.Files), "file"))
 	}
 	return out.String()
 }
