@@ -42,9 +42,10 @@ func main() {
 		SilenceErrors: true,
 	}
 	config.register(root)
-	root.AddCommand(checkCommand(&config))
-	root.AddCommand(pricesCommand(&config), explainCommand(&config), repriceCommand(&config), restoreCommand(), reportCommand(&config))
-	root.AddCommand(reconcileCommand(&config))
+	root.AddCommand(
+		checkCommand(&config), explainCommand(&config), pricesCommand(&config), reconcileCommand(&config),
+		reportCommand(&config), repriceCommand(&config), restoreCommand(),
+	)
 	if err := root.Execute(); err != nil {
 		for line := range strings.SplitSeq(err.Error(), "\n") {
 			fmt.Fprintln(os.Stderr, "cacheusage:", table.Safe(line))

@@ -320,3 +320,24 @@ func TestReconcileKeepsTextAsText(t *testing.T) {
 	require.NotContains(t, string(w.read("bill.html")), "<script")
 	w.refuses("must end in .html", "reconcile", "--bill", "bills", "--html", "data/traces.jsonl", "data")
 }
+
+func TestLimitOfTheDecimalsOfAMultiplier(t *testing.T) {
+	for factor, printed := range map[float64]bool{0.8765: true, 0.87654: false} {
+		w := newWorkspace(t)
+		w.writeAnthropicBill(1, billedUse{tokens: [5]int64{tenthOfMillion, 0, 0, 0, tenthOfMillion}, factor: factor})
+		w.writeCalls(sonnetCall(0, tenthOfMillion, 0, 0, tenthOfMillion))
+		require.Equal(t, printed, strings.Contains(w.reconcileAny().Config, "multiplier: 0.8765"), factor)
+	}
+}
+
+func TestLimitOfHowLongACallWithOneTimeMayHaveRun(t *testing.T) {
+	for afterMidnight, moved := range map[time.Duration]int{10*time.Minute - time.Second: 1, 10 * time.Minute: 0} {
+		w := newWorkspace(t)
+		w.writeAnthropicBill(2, billedUse{tokens: [5]int64{1000, 0, 0, 0, 1000}})
+		td := traces(t, span{id: 1, after: 12*time.Hour + afterMidnight, attributes: sonnetCall(0, 1000, 0, 0, 1000).attributes})
+		only := td.ResourceSpans().At(0).ScopeSpans().At(0).Spans().At(0)
+		only.SetEndTimestamp(only.StartTimestamp())
+		w.write("data/traces.jsonl", line(t, td))
+		require.Equal(t, moved, w.reconcileAny().MovedCalls, afterMidnight)
+	}
+}

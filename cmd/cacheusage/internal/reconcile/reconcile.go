@@ -13,6 +13,7 @@ import (
 
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/bills"
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/history"
+	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/table"
 	"github.com/cacheusage/cacheusage/internal/pricing"
 )
 
@@ -67,8 +68,7 @@ func (b *Balance) close() {
 	b.Causes.Unexplained = round(rest)
 }
 
-// round removes the noise of floating point, down to a hundredth of a millionth of a dollar. It never gives -0.
-func round(dollars float64) float64 { return math.Round(dollars*1e8)/1e8 + 0 }
+func round(dollars float64) float64 { return table.RoundDifference(dollars) }
 
 // Row is the balance of one day, provider and model.
 type Row struct {

@@ -16,9 +16,7 @@ import (
 )
 
 func (r *Result) money() func(float64) string {
-	m := table.MoneyFor(max(math.Abs(r.Billed), math.Abs(r.Traced)))
-	scale := math.Pow10(int(m))
-	return func(dollars float64) string { return m.Format(math.Round(dollars*scale) / scale) }
+	return table.MoneyFor(max(math.Abs(r.Billed), math.Abs(r.Traced))).Format
 }
 
 // GapText returns the gap in dollars, and as a share of the bill if there is one.

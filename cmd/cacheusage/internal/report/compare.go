@@ -2,7 +2,6 @@ package report
 
 import (
 	"maps"
-	"math"
 	"slices"
 	"time"
 
@@ -132,7 +131,7 @@ func (c *comparer) result() *Comparison {
 		r.Rate += is - atOldRates
 	}
 	for _, amount := range []*float64{&r.Change, &r.Volume, &r.ModelMix, &r.HitRate, &r.Rate} {
-		*amount = math.Round(*amount*1e8)/1e8 + 0 // differences of sums keep more noise than sums do, and may be -0
+		*amount = table.RoundDifference(*amount)
 	}
 	table.RoundSums(&r.Total)
 	return r

@@ -95,6 +95,10 @@ func RoundSums(sums ...*float64) {
 	}
 }
 
+// RoundDifference removes the noise that a difference of sums keeps, down to a hundredth of a millionth
+// of a dollar. It never gives -0.
+func RoundDifference(dollars float64) float64 { return math.Round(dollars*1e8)/1e8 + 0 }
+
 // Money writes dollars, with as many decimals as suit the largest amount that they stand beside.
 type Money int
 
@@ -109,10 +113,10 @@ func MoneyFor(largest float64) Money {
 	return 6
 }
 
-// Format writes an amount.
+// Format writes an amount. One that rounds to 0 has no sign.
 func (m Money) Format(dollars float64) string {
 	text := "$" + humanize.FormatFloat("#,###."+strings.Repeat("#", int(m)), math.Abs(dollars))
-	if dollars < 0 {
+	if dollars < 0 && strings.ContainsAny(text, "123456789") {
 		return "-" + text
 	}
 	return text
