@@ -181,3 +181,11 @@ func TestDeltasThatWereRefusedAreSentAgain(t *testing.T) {
 	assert.Equal(t, pmetric.AggregationTemporalityDelta, cost(0).AggregationTemporality())
 	assert.Equal(t, cost(0).DataPoints().At(0).Timestamp(), cost(1).DataPoints().At(0).StartTimestamp())
 }
+
+func TestLimitOfALabel(t *testing.T) {
+	for _, bytes := range []int{256, 257} {
+		p, name := newPipeline(t, nil), strings.Repeat("x", bytes)
+		p.sendCosted(record{trace: 1, id: 1, resource: values{"service.name": name}, attributes: costing(1, nil)})
+		assert.InDelta(t, 1, p.stop().sum("llm.cost.usd", "service", name[:256]), 0, bytes)
+	}
+}

@@ -182,3 +182,57 @@ func TestAPriceFileWaitsForItsModelInTheCatalog(t *testing.T) {
 		assert.InDelta(t, 0.004, c.send(houseCall)[0][totalKey], 0)
 	})
 }
+
+func TestLimitsOfACatalogAtAURL(t *testing.T) {
+	catalog := catalogOf(1, 1)
+	afterRedirects := func(left int) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) {
+			if left--; left >= 0 {
+				redirect(r.URL.String())(w, r)
+			} else {
+				text(catalog)(w, r)
+			}
+		}
+	}
+	f := newFeed(t)
+	for name, c := range map[string]struct {
+		answer http.HandlerFunc
+		taken  bool
+	}{
+		"16 MiB":         {text(catalog + strings.Repeat(" ", 16<<20-len(catalog))), true},
+		"one byte more":  {text(catalog + strings.Repeat(" ", 16<<20+1-len(catalog))), false},
+		"five redirects": {afterRedirects(5), true},
+		"six":            {afterRedirects(6), false},
+		"two days ahead": {text(catalogOf(12, 1)), true},
+		"a second more":  {text(strings.Replace(catalogOf(12, 1), `", "providers"`, `T00:00:01Z", "providers"`, 1)), false},
+	} {
+		tenDaysOn(t, func(t *testing.T) {
+			f.serve(c.answer)
+			_, err := newDisk().tryStart(t, f.section())
+			assert.Equal(t, c.taken, err == nil, "%s: %v", name, err)
+		})
+	}
+}
+
+// slowServer answers after a delay, with no network, so that a test's clock can move while it waits.
+type slowServer time.Duration
+
+func (delay slowServer) RoundTrip(r *http.Request) (*http.Response, error) {
+	select {
+	case <-r.Context().Done():
+		return nil, r.Context().Err()
+	case <-time.After(time.Duration(delay)):
+		return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader(catalogOf(1, 1)))}, nil
+	}
+}
+
+func TestLimitOfTheWaitForACatalog(t *testing.T) {
+	f := newFeed(t)
+	for delay, taken := range map[time.Duration]bool{10*time.Second - 1: true, 10*time.Second + 1: false} {
+		http.DefaultTransport = slowServer(delay) // newFeed puts the usual one back
+		tenDaysOn(t, func(t *testing.T) {
+			_, err := newDisk().tryStart(t, f.section())
+			assert.Equal(t, taken, err == nil, "%s: %v", delay, err)
+		})
+	}
+}

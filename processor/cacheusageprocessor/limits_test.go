@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.opentelemetry.io/collector/pdata/ptrace"
+	"go.yaml.in/yaml/v3"
 )
 
 var full = flag.Bool("full", false, "try the limits at millions, and not at thousands")
@@ -189,4 +190,67 @@ func TestLimitOfCopiesOneAboveAnotherIsNone(t *testing.T) {
 	})
 	require.NoError(t, startTraces(t, nopSettings(), nil).ConsumeTraces(t.Context(), traces))
 	assert.Equal(t, 1, countPriced(spans))
+}
+
+func TestLimitOfACountInAFrame(t *testing.T) {
+	send := newSender(t, nil, false)
+	for input, read := range map[int64]bool{1e11: true, 1e11 + 1: false} {
+		got := send(record{Trace: -1, Attributes: sonnet, Frames: []string{fmt.Sprintf(`{"usage":{"input_tokens":%d}}`, input)}})[0]
+		assert.Equal(t, read, got["cache_usage.tokens.uncached"] == input, input)
+		assert.Equal(t, !read, strings.Contains(fmt.Sprint(got["cache_usage.notes"]), "bad_chunk"), input)
+	}
+}
+
+func TestLimitOfAResponseInAnAttribute(t *testing.T) {
+	const head, tail = `{"content":"`, `","usage":{"input_tokens":1000}}`
+	send := newSender(t, values{"attributes": values{"raw_usage": []string{"app.response"}}}, false)
+	for bytes, read := range map[int]bool{64 << 20: true, 64<<20 + 1: false} {
+		response := head + strings.Repeat("x", bytes-len(head)-len(tail)) + tail
+		got := send(record{Trace: -1, Attributes: values{"gen_ai.request.model": "claude-sonnet-5", "app.response": response}})[0]
+		assert.Equal(t, read, got[totalKey] == 0.002, bytes)
+	}
+}
+
+func TestLimitOfAnID(t *testing.T) {
+	send := newSender(t, nil, false)
+	for _, bytes := range []int{256, 257} {
+		id := strings.Repeat("x", bytes)
+		got := send(record{Trace: -1, Attributes: values{"gen_ai.provider.name": id, "gen_ai.request.model": id, "gen_ai.usage.input_tokens": 1}})[0]
+		assert.Equal(t, id[:256], got["cache_usage.provider"])
+		assert.Equal(t, id[:256], got["cache_usage.model"])
+	}
+}
+
+func TestLimitOfAKeyThatIsReadByItsWords(t *testing.T) {
+	const head, tail = "app", ".usage.prompt_tokens"
+	send := newSender(t, nil, false)
+	for bytes, read := range map[int]bool{200: true, 201: false} {
+		key := head + strings.Repeat("x", bytes-len(head)-len(tail)) + tail
+		got := send(record{Trace: -1, Attributes: values{"gen_ai.request.model": "claude-sonnet-5", "app.usage.completion_tokens": 1, key: 1000}})[0]
+		assert.Equal(t, read, got["cache_usage.tokens.uncached"] == int64(1000), bytes)
+	}
+}
+
+func TestLimitOfMembersOfABody(t *testing.T) {
+	send := newSender(t, nil, true)
+	for members, read := range map[int]bool{256: true, 257: false} {
+		body := `{"gen_ai.request.model":"claude-sonnet-5","gen_ai.usage.output_tokens":1,`
+		for i := range members - 3 {
+			body += fmt.Sprintf(`"other%d":0,`, i)
+		}
+		got := send(record{Text: body + `"gen_ai.usage.input_tokens":1000}`})[0]
+		assert.Equal(t, read, got["cache_usage.tokens.uncached"] == int64(1000), members)
+	}
+}
+
+func TestLimitsOfSettings(t *testing.T) {
+	for section, allowed := range map[string]bool{
+		"memory_mib: 8": true, "memory_mib: 7": false, "memory_mib: 8192": true, "memory_mib: 8193": false,
+		"rules: [{multiplier: 1000000}]": true, "rules: [{multiplier: 1000001}]": false,
+	} {
+		var parsed values
+		require.NoError(t, yaml.Unmarshal([]byte(section), &parsed))
+		_, err := loadConfig(parsed)
+		assert.Equal(t, allowed, err == nil, "%s: %v", section, err)
+	}
 }
