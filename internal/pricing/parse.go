@@ -81,18 +81,6 @@ func (c *Catalog) withFile(name string, data []byte) (*Catalog, error) {
 	return whole.With(&Changes{Aliases: file.Aliases}, "")
 }
 
-// UnmarshalYAML adds the line to the error of a date that cannot be read.
-func (d *Date) UnmarshalYAML(node *yaml.Node) error {
-	var text string
-	if err := node.Decode(&text); err != nil {
-		return err
-	}
-	if err := d.UnmarshalText([]byte(text)); err != nil {
-		return fmt.Errorf("line %d: %w", node.Line, err)
-	}
-	return nil
-}
-
 var yamlWordings = []struct {
 	pattern *regexp.Regexp
 	plain   string
@@ -100,7 +88,7 @@ var yamlWordings = []struct {
 	{regexp.MustCompile(`^yaml: (unmarshal errors:\s*)?`), ""},
 	{regexp.MustCompile(`field (\d+) not found in type \S+`), "$1 follows a comma in a number: write 1.5 and 200000, not 1,5 or 200,000"},
 	{regexp.MustCompile(`field (.+) not found in type \S+`), "unknown key $1 (keys are in lower case)"},
-	{regexp.MustCompile("cannot unmarshal !!\\w+ (`.*`) into (float|int)64"), "$1 is not a plain number: write it like 1.5 or 200000, without quotes"},
+	{regexp.MustCompile("cannot unmarshal !!\\w+ (`.*`) into (float64|int64|int)"), "$1 is not a plain number: write it like 1.5 or 200000, without quotes"},
 	{regexp.MustCompile(`cannot unmarshal !!\w+ (.*)into \[\]\S+`), "${1}stands where a list is expected"},
 	{regexp.MustCompile(`cannot unmarshal !!\w+ (.*)into (pricing\.|map)\S+`), "${1}stands where keys and values are expected"},
 }

@@ -38,24 +38,27 @@ func (c *Catalog) providerID(name string) string {
 
 // endpoints are the hosts that name a region, or a provider by another name than its own.
 // A group in the pattern is the region.
-var endpoints = []decoration{
-	strip(`^aiplatform\.googleapis\.com$`, "", hints{provider: vertex, region: usage.GlobalRegion}),
-	strip(`^([a-z0-9-]+)-aiplatform\.googleapis\.com$`, "", hints{provider: vertex}),
-	strip(`^aiplatform\.([a-z]+)\.rep\.googleapis\.com$`, "", hints{provider: vertex}),
-	strip(`^generativelanguage\.googleapis\.com$`, "", hints{provider: "gcp.gemini"}),
-	strip(`^bedrock-(?:runtime|mantle)(?:-fips)?\.[a-z0-9-]+\.(?:amazonaws\.com|api\.aws)$`, "", hints{provider: bedrock}),
-	strip(`\.(?:openai|cognitiveservices)\.azure\.com$`, "", hints{provider: "azure.ai.openai"}),
-	strip(`\.(?:services|models|inference)\.ai\.azure\.com$`, "", hints{provider: "azure.ai.inference"}),
-	strip(`^(?:([a-z]{2})\.)?api\.openai\.com$`, "", hints{provider: "openai"}),
-	strip(`^(?:(us)\.)?api\.x\.ai$`, "", hints{provider: "x_ai"}),
-	strip(`^(?:[a-z]+\.)?openrouter\.ai$`, "", hints{provider: "openrouter"}),
-	strip(`\.githubcopilot\.com$`, "", hints{provider: "github-copilot"}),
-	strip(`^dashscope-intl\.aliyuncs\.com$`, "", hints{provider: "dashscope"}),
-	strip(`^open\.bigmodel\.cn$`, "", hints{provider: "zhipuai"}),
-	strip(`^inference\.baseten\.co$`, "", hints{provider: "baseten"}),
-	strip(`^api\.(?:studio|tokenfactory)\.nebius\.(?:ai|com)$`, "", hints{provider: "nebius"}),
-	strip(`^ai-gateway\.vercel\.sh$`, "", hints{provider: "vercel_ai_gateway"}),
-	strip(`\.(?:cloud\.databricks\.com|azuredatabricks\.net)$`, "", hints{provider: "databricks"}),
+var endpoints = []struct {
+	pattern *regexp.Regexp
+	hints   hints
+}{
+	{regexp.MustCompile(`^aiplatform\.googleapis\.com$`), hints{provider: vertex, region: usage.GlobalRegion}},
+	{regexp.MustCompile(`^([a-z0-9-]+)-aiplatform\.googleapis\.com$`), hints{provider: vertex}},
+	{regexp.MustCompile(`^aiplatform\.([a-z]+)\.rep\.googleapis\.com$`), hints{provider: vertex}},
+	{regexp.MustCompile(`^generativelanguage\.googleapis\.com$`), hints{provider: "gcp.gemini"}},
+	{regexp.MustCompile(`^bedrock-(?:runtime|mantle)(?:-fips)?\.[a-z0-9-]+\.(?:amazonaws\.com|api\.aws)$`), hints{provider: bedrock}},
+	{regexp.MustCompile(`\.(?:openai|cognitiveservices)\.azure\.com$`), hints{provider: "azure.ai.openai"}},
+	{regexp.MustCompile(`\.(?:services|models|inference)\.ai\.azure\.com$`), hints{provider: "azure.ai.inference"}},
+	{regexp.MustCompile(`^(?:([a-z]{2})\.)?api\.openai\.com$`), hints{provider: "openai"}},
+	{regexp.MustCompile(`^(?:(us)\.)?api\.x\.ai$`), hints{provider: "x_ai"}},
+	{regexp.MustCompile(`^(?:[a-z]+\.)?openrouter\.ai$`), hints{provider: "openrouter"}},
+	{regexp.MustCompile(`\.githubcopilot\.com$`), hints{provider: "github-copilot"}},
+	{regexp.MustCompile(`^dashscope-intl\.aliyuncs\.com$`), hints{provider: "dashscope"}},
+	{regexp.MustCompile(`^open\.bigmodel\.cn$`), hints{provider: "zhipuai"}},
+	{regexp.MustCompile(`^inference\.baseten\.co$`), hints{provider: "baseten"}},
+	{regexp.MustCompile(`^api\.(?:studio|tokenfactory)\.nebius\.(?:ai|com)$`), hints{provider: "nebius"}},
+	{regexp.MustCompile(`^ai-gateway\.vercel\.sh$`), hints{provider: "vercel_ai_gateway"}},
+	{regexp.MustCompile(`\.(?:cloud\.databricks\.com|azuredatabricks\.net)$`), hints{provider: "databricks"}},
 }
 
 var (

@@ -102,6 +102,7 @@ func TestBadPriceFileNamesTheLineAndCause(t *testing.T) {
 		{"1.5", "1,5", "line 6: `1,5` is not a plain number"},
 		{"1.5", "$1.50", "line 6: `$1.50` is not a plain number"},
 		{"\n      input: 1.5", " {input: 1,5}", "line 5: models::0::rates::5: is what follows a comma"},
+		{"aliases:", "version: '1'\naliases:", "line 7: `1` is not a plain number"},
 		{"1.5", "", "line 6: models::0::rates::input: has no value"},
 		{"1.5", "-1", "line 6: models::0::rates::input: must be from 0"},
 		{"input", "Input", `line 6: models::0::rates::Input: "Input" is not a rate`},

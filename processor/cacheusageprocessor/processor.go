@@ -21,9 +21,10 @@ type costProcessor struct {
 	saver     *saver
 	watcher   *priceWatcher
 	telemetry *telemetry
-	unknown   *unknownModels
-	keys      *unknownKeys
-	bare      *scopesWithoutUsage
+
+	unknownModels      *unknownModels
+	unknownKeys        *unknownKeys
+	scopesWithoutUsage *scopesWithoutUsage
 }
 
 func newProcessor(set processor.Settings, config component.Config, signal pipeline.Signal) (*costProcessor, error) {
@@ -35,8 +36,14 @@ func newProcessor(set processor.Settings, config component.Config, signal pipeli
 	if err != nil {
 		return nil, err
 	}
-	p := &costProcessor{engine: e, memory: memory.New(own.MemoryMiB << 20), watcher: newPriceWatcher(e, set.Logger), unknown: newUnknownModels(set.Logger)}
-	p.keys, p.bare = newUnknownKeys(set.Logger), newScopesWithoutUsage(set.Logger)
+	p := &costProcessor{
+		engine:             e,
+		memory:             memory.New(own.MemoryMiB << 20),
+		watcher:            newPriceWatcher(e, set.Logger),
+		unknownModels:      newUnknownModels(set.Logger),
+		unknownKeys:        newUnknownKeys(set.Logger),
+		scopesWithoutUsage: newScopesWithoutUsage(set.Logger),
+	}
 	p.saver = &saver{memory: p.memory, extension: own.Storage, processor: set.ID, signal: signal, logger: set.Logger}
 	p.telemetry, err = newTelemetry(set, signal, p)
 	return p, err
@@ -73,8 +80,8 @@ func (p *costProcessor) processLogs(ctx context.Context, logs plog.Logs) (plog.L
 func (p *costProcessor) finish(ctx context.Context, batch *engine.Batch) {
 	batch.Finish(p.memory)
 	p.telemetry.record(ctx, batch)
-	p.unknown.log(batch.Items)
-	p.keys.log(batch.UnknownKeys)
-	p.bare.log(batch.ScopesWithoutUsage())
+	p.unknownModels.log(batch.Items)
+	p.unknownKeys.log(batch.UnknownKeys)
+	p.scopesWithoutUsage.log(batch.ScopesWithoutUsage())
 	batch.Release()
 }

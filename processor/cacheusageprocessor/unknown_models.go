@@ -2,10 +2,8 @@ package cacheusageprocessor
 
 import (
 	"cmp"
-	"encoding/base64"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"go.uber.org/zap"
@@ -81,15 +79,4 @@ func aliasConfig(provider, model string) string {
 		return fmt.Sprintf("prices: {models: [{provider: %s, id: KNOWN_MODEL, aliases: [%s]}]}", quoted(cmp.Or(provider, "ITS_PROVIDER")), quoted(model))
 	}
 	return fmt.Sprintf("prices: {aliases: {%s: KNOWN_MODEL}}", quotedKey(model))
-}
-
-// quoted is quotedKey for a value, in which the Collector expands $.
-func quoted(text string) string { return quotedKey(strings.ReplaceAll(text, "$", "$$")) }
-
-// quotedKey writes text as YAML with no character that the log would escape, so that it can be copied from there.
-func quotedKey(text string) string {
-	if strconv.Quote(text) != `"`+text+`"` {
-		return "!!binary " + base64.StdEncoding.EncodeToString([]byte(text))
-	}
-	return "'" + strings.ReplaceAll(text, "'", "''") + "'"
 }
