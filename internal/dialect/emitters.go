@@ -23,7 +23,7 @@ const (
 type inputStyle uint8
 
 const (
-	includesCache inputStyle = iota // as the conventions say
+	_ inputStyle = iota // it has, as the conventions say
 	// asProvider passes on the provider's own count, which at Anthropic and Bedrock excludes the cache.
 	asProvider
 	asProviderOnConverse    // only on the spans of Bedrock's Converse API
@@ -39,7 +39,7 @@ const (
 	omitsZeros                 // a count that is left out is 0
 	dropsCache                 // it leaves counts out, so their absence is a doubt at any length
 	neverHasWrites             // it has no attribute for them
-	zeroesWrites               // it takes them from LangChain, which has 0 there when it has them by TTL
+	zeroesWrites               // it takes them from LangChain: see mayZeroWrites
 	zeroesUnknown              // it does that too, and writes 0 for any count that it did not find
 )
 
