@@ -136,9 +136,9 @@ func TestLimitsOfParquet(t *testing.T) {
 		}
 	}
 	const schemaOfTwoBillionColumns = "\x29\xfc\xff\xff\xff\xff\x07"
-	assert.ErrorContains(t, refusal(withFooter("PAR1", schemaOfTwoBillionColumns)), "damaged")
+	require.ErrorContains(t, refusal(withFooter("PAR1", schemaOfTwoBillionColumns)), "damaged")
 	const nestedStructure = "\xfc"
-	assert.ErrorContains(t, refusal(withFooter("PAR1", strings.Repeat(nestedStructure, 4<<20))), "over 500000 entries")
+	require.ErrorContains(t, refusal(withFooter("PAR1", strings.Repeat(nestedStructure, 4<<20))), "over 500000 entries")
 	for entries, refused := range map[int]bool{500_000: false, 500_001: true} {
 		unknownListOfBytes := string(binary.AppendUvarint([]byte("\xf9\xf3"), uint64(entries))) + strings.Repeat("\x00", entries+1)
 		assert.Equal(t, refused, strings.Contains(fmt.Sprint(refusal(withFooter("PAR1", unknownListOfBytes))), "over 500000 entries"), entries)
