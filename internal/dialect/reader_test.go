@@ -92,3 +92,17 @@ func TestKinds(t *testing.T) {
 		assert.Equal(t, want, read(values{"gen_ai.operation.name": operation}).Kind, operation)
 	}
 }
+
+func TestAKeyIsReadByItsOwnValueAndNotTheLastRecords(t *testing.T) {
+	table, err := dialect.NewTable(&dialect.Names{})
+	require.NoError(t, err)
+	reader := dialect.NewReader(table)
+	for _, isInt := range []bool{false, true, false, true} {
+		record := dialect.Record{Attributes: pcommon.NewMap(), Emitter: dialect.ForScope("", pcommon.NewMap())}
+		record.Attributes.PutStr("gen_ai.request.model", "gpt-5")
+		if record.Attributes.PutStr("app.tokens.in", "12"); isInt {
+			record.Attributes.PutInt("app.tokens.in", 12)
+		}
+		assert.Equal(t, isInt, reader.Read(&record).HasUsage)
+	}
+}

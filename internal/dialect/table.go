@@ -55,7 +55,7 @@ type flatKey struct {
 // Table finds an attribute's meaning by its name. It never changes, so goroutines share it.
 type Table struct {
 	known   sieve // every key
-	counted sieve // those that can hold usage, name a model or say what kind of span it is
+	counted sieve // those that can hold usage, name a model or a provider, or say what kind of span it is
 	slots   [2048]*key
 	size    int
 	flat    map[string]flatKey
@@ -93,7 +93,12 @@ func (t *Table) isCounted(name string) bool {
 }
 
 func (k *key) isCounted() bool {
-	return k.role >= roleCount && k.role != roleIgnored || k.role == roleKind || k.role == roleRequestModel || k.role == roleResponseModel
+	switch k.role {
+	case roleKind, roleRequestModel, roleResponseModel, roleProvider:
+		return true
+	default:
+		return k.role >= roleCount && k.role != roleIgnored
+	}
 }
 
 // slot is a hash that reads four bytes, several times quicker than a map for the many keys that miss.

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 
+	"go.opentelemetry.io/collector/config/configopaque"
+
 	"github.com/cacheusage/cacheusage/internal/attrs"
 	"github.com/cacheusage/cacheusage/internal/dialect"
 	"github.com/cacheusage/cacheusage/internal/pricing"
@@ -49,7 +51,8 @@ func under(key string, err error) error {
 // Prices holds the layers above the built-in catalog, lowest first.
 type Prices struct {
 	// Catalog is the path or the HTTPS URL of a newer catalog. Empty uses the built-in one.
-	Catalog string `mapstructure:"catalog"`
+	// A URL may hold a password, so it is left out of a printed configuration.
+	Catalog configopaque.String `mapstructure:"catalog"`
 	// File is the path of the user's price file.
 	File            string `mapstructure:"file"`
 	pricing.Changes `mapstructure:",squash"`

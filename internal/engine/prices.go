@@ -31,7 +31,7 @@ type priceFiles struct{ catalog, user []byte }
 
 // loadPrices puts the first prices in force, with no use of the network.
 func (e *Engine) loadPrices() (err error) {
-	if e.layers.feed, err = pricing.NewFeed(e.config.Prices.Catalog); err != nil {
+	if e.layers.feed, err = pricing.NewFeed(string(e.config.Prices.Catalog)); err != nil {
 		return under(catalogKey, err)
 	}
 	if _, err = e.ReloadPrices(); e.layers.feed != nil && errors.Is(err, pricing.ErrUnknownModel) {
@@ -50,7 +50,7 @@ func (e *Engine) ReloadPrices() (changed bool, err error) {
 	var files priceFiles
 	hasCatalogFile := prices.Catalog != "" && l.feed == nil
 	if hasCatalogFile {
-		if files.catalog, err = pricing.ReadFile(prices.Catalog); err != nil {
+		if files.catalog, err = pricing.ReadFile(string(prices.Catalog)); err != nil {
 			return false, under(catalogKey, err)
 		}
 	}
@@ -67,7 +67,7 @@ func (e *Engine) ReloadPrices() (changed bool, err error) {
 	l.files = &files
 	base := cmp.Or(l.fetched, pricing.Embedded())
 	if hasCatalogFile {
-		base, err = base.WithFile(prices.Catalog, files.catalog)
+		base, err = base.WithFile(string(prices.Catalog), files.catalog)
 	}
 	if l.filesErr = under(catalogKey, err); err == nil {
 		l.filesErr = e.putInForce(base, files.user)

@@ -9,7 +9,10 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/collector/confmap"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/cacheusage/cacheusage/processor/cacheusageprocessor"
 )
 
 func TestBadConfigNamesTheKey(t *testing.T) {
@@ -124,4 +127,13 @@ func TestBadPriceFileNamesTheLineAndCause(t *testing.T) {
 		require.ErrorContains(t, err, c.want)
 		assert.ErrorContains(t, err, "prices.yaml")
 	}
+}
+
+func TestAPrintedConfigLacksTheCatalogsPassword(t *testing.T) {
+	config := cacheusageprocessor.NewFactory().CreateDefaultConfig()
+	section := confmap.NewFromStringMap(map[string]any{"prices::catalog": "https://user:password@127.0.0.1/catalog.json"})
+	require.NoError(t, section.Unmarshal(config))
+	printed := confmap.New()
+	require.NoError(t, printed.Marshal(config))
+	assert.Equal(t, "[REDACTED]", printed.Get("prices::catalog"))
 }

@@ -119,3 +119,16 @@ func TestLimitOfAgentsOneAboveAnother(t *testing.T) {
 		assert.InDelta(t, sonnetCost(100, 10), costOf(t, spans...), 1e-12, agents)
 	}
 }
+
+// The memory has a mark for each of 70 scopes. Those after them share one.
+func TestTwinsAreFoundAmongAnyNumberOfScopes(t *testing.T) {
+	send, got, want := newSender(t, nil, false), []values{}, 0.0
+	for n := range int64(100) {
+		call := usageOf("chat", 100+n, 10)
+		for _, scope := range []int64{n, (n + 1) % 100} {
+			got = append(got, send(record{Trace: 1 + n, ID: 1 + scope, Scope: fmt.Sprint("scope ", scope), Attributes: call})...)
+		}
+		want += sonnetCost(100+n, 10)
+	}
+	assert.InDelta(t, want, sum[float64](totalKey, got...), 1e-12)
+}

@@ -2,18 +2,13 @@ package caching_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
-	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/archive"
 	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/caching"
-	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/history"
-	"github.com/cacheusage/cacheusage/internal/engine"
+	"github.com/cacheusage/cacheusage/cmd/cacheusage/internal/historytest"
 )
 
 var noon = time.Date(2026, 12, 28, 12, 0, 0, 0, time.UTC)
@@ -35,14 +30,7 @@ func analyze(t *testing.T, now time.Time, turns ...turn) (caching.Waste, []cachi
 			`"output_tokens":0,"cache_read_input_tokens":%d,"cache_creation_input_tokens":%d,"cache_creation":{"ephemeral_5m_input_tokens":%[5]d}}}}`+"\n",
 			noon.Add(time.Duration(c.minute)*time.Minute).Format(time.RFC3339), i, c.model, c.read, c.write)
 	}
-	path := filepath.Join(t.TempDir(), "session.jsonl")
-	require.NoError(t, os.WriteFile(path, file, 0o600))
-	files, err := archive.Find([]string{path})
-	require.NoError(t, err)
-	e, err := engine.New(engine.DefaultConfig())
-	require.NoError(t, err)
-	h, err := history.Load(e, files, history.Options{Report: true, Progress: func(int) {}})
-	require.NoError(t, err)
+	h := historytest.Load(t, file)
 	model := caching.NewModel(h)
 	for call := range h.Calls() {
 		model.Add(call, true)
