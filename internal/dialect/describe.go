@@ -39,8 +39,7 @@ func (r *Reader) describe(out *Reading) {
 		out.RequestID = ""
 	}
 	out.Traits = once.TraitsIf(out.Kind > Call, once.Agent) | once.TraitsIf(e.family == ClaudeCode, once.ClaudeCode) | once.TraitsIf(e.agentIsCall, once.WrapsClaudeCode) |
-		once.TraitsIf(out.Kind > Call && e.reportsCalls || e.repeats != "" && e.repeats == out.Event, once.Repeated) | once.TraitsIf(e.inexactOutput, once.InexactOutput) |
-		once.TraitsIf(out.Kind == Agent && e.runningTotals, once.RunningTotal)
+		once.TraitsIf(out.Kind > Call && e.reportsCalls || e.repeats != "" && e.repeats == out.Event, once.Repeated) | once.TraitsIf(e.inexactOutput, once.InexactOutput)
 	if out.HasUsage {
 		r.describeUsage(out)
 	}
@@ -82,6 +81,9 @@ func (r *Reader) describeUsage(out *Reading) {
 	out.notes = r.notes
 	out.hasProvidersInput = r.passesOnInput(out.Stated) && !speaksOpenAI(id.Provider)
 	out.emitter, out.ownWords, out.NeedsKnownModel = e, r.ownWords && !e.isListed(), r.needsKnownModel
+	if out.reasoning = e.reasoning; r.text(roleSemantics) == "inclusive" {
+		out.reasoning = merge.Includes
+	}
 	out.gaps = r.findGaps()
 	if !all.Has(merge.Read) && !r.providersOwn && all.Has(merge.Output) {
 		out.notes |= e.withoutReads

@@ -23,7 +23,7 @@ const (
 type inputStyle uint8
 
 const (
-	includesCache inputStyle = iota // as the conventions say
+	_ inputStyle = iota // it has, as the conventions say
 	// asProvider passes on the provider's own count, which at Anthropic and Bedrock excludes the cache.
 	asProvider
 	asProviderOnConverse    // only on the spans of Bedrock's Converse API
@@ -39,7 +39,7 @@ const (
 	omitsZeros                 // a count that is left out is 0
 	dropsCache                 // it leaves counts out, so their absence is a doubt at any length
 	neverHasWrites             // it has no attribute for them
-	zeroesWrites               // it takes them from LangChain, which has 0 there when it has them by TTL
+	zeroesWrites               // it takes them from LangChain: see mayZeroWrites
 	zeroesUnknown              // it does that too, and writes 0 for any count that it did not find
 )
 
@@ -64,8 +64,6 @@ type Emitter struct {
 	rawMayBePart bool
 	// reportsCalls is set if an agent span always has spans of its own for its calls.
 	reportsCalls bool
-	// runningTotals is set if an agent span has the usage of all the agent's runs so far.
-	runningTotals bool
 	// agentIsCall is set if only the agent span has usage.
 	agentIsCall bool
 	// agentByDefault is set if a span that does not say what it is, is an agent's.
@@ -114,7 +112,7 @@ var emitters = []Emitter{
 	{scopes: []string{"opentelemetry.instrumentation.langchain", "mlflow*"}, cache: zeroesWrites},
 	{scopes: []string{"opentelemetry.instrumentation.google_genai"}, reasoning: merge.Includes},
 	{scopes: []string{"@openlit/*", "openlit.*"}, input: asProvider, inexactOutput: true},
-	{scopes: []string{"strands*"}, markers: []string{"strands-agents"}, input: asProvider, reportsCalls: true, runningTotals: true},
+	{scopes: []string{"strands*"}, markers: []string{"strands-agents"}, input: asProvider, reportsCalls: true},
 	{scopes: []string{"pydantic-ai"}, reportsCalls: true, agentByDefault: true, cache: omitsZeros, reasoning: merge.Includes},
 	{scopes: []string{"org.springframework*", "io.micrometer*", "spring*"}, input: asProvider},
 	{scopes: []string{"OpenTelemetry::Instrumentation::RubyLLM", "agent_framework*"}, input: asProvider},

@@ -31,11 +31,11 @@ func (r *Reader) findGaps() (g gaps) {
 	g.thoughts = !all.Has(merge.Total) && !all.Has(merge.Reasoning) && !all.Has(merge.Thoughts) &&
 		all.Get(merge.Output) > 0 && !r.providersOwn && e.reasoning != merge.Includes
 	g.closingUsage = all.Get(merge.Output) == 1 && !r.providersOwn && all.StopReason == "" && r.facts[roleFinishReasons] == 0 && e.family == 0
-	if r.providersOwn || e.cache == omitsZeros || all.Get(merge.Write) > 0 || !all.Has(merge.Output) {
+	if r.providersOwn && !r.restatesClaudes() || e.cache == omitsZeros || all.Get(merge.Write) > 0 || !all.Has(merge.Output) {
 		return g
 	}
 	g.everyCount = all.SaysNothingOfCache() || e.cache == zeroesUnknown && all.Get(merge.Read) == 0
-	if all.Has(merge.Write) && e.cache != zeroesWrites && e.cache != zeroesUnknown && !g.everyCount || all.Has(merge.Uncached) {
+	if all.Has(merge.Write) && !r.mayZeroWrites() && !g.everyCount || all.Has(merge.Uncached) {
 		return g
 	}
 	if all.Get(merge.Read) == 0 && r.roles&(1<<roleParameters|1<<roleRequest) != 0 && strings.Contains(r.text(roleRequestModel), "claude") {
@@ -43,6 +43,21 @@ func (r *Reader) findGaps() (g gaps) {
 	}
 	g.writes = g.asksToCache || e.cache == neverHasWrites || all.Get(merge.Read) > 0
 	return g
+}
+
+// restatesClaudes reports whether raw usage is Claude's in Gemini's words, with nothing of the cache.
+// A framework has then translated it, and may have dropped those counts.
+func (r *Reader) restatesClaudes() bool {
+	return r.events.InGeminisWords() && r.events.SaysNothingOfCache() && strings.Contains(r.text(roleRequestModel), "claude")
+}
+
+// mayZeroWrites reports whether a count of 0 writes may come from LangChain, which has 0 there when it has
+// them by TTL. Its tracers name a span after the model's class.
+func (r *Reader) mayZeroWrites() bool {
+	if e := r.emitter; e.isListed() {
+		return e.cache == zeroesWrites || e.cache == zeroesUnknown
+	}
+	return strings.Contains(r.name, "ChatAnthropic")
 }
 
 // cacheMayBeUnreported reports whether a call's cost may be wrong for want of a cache count.
