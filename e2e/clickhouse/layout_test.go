@@ -25,7 +25,7 @@ func (s *store) remake(changes, engine string) {
 }
 
 // comesBack reprices, and checks that a restore gives back each row, and each value's type.
-func (s *store) comesBack(config string) {
+func (s *store) comesBack() {
 	s.Helper()
 	types := func() string {
 		if !strings.HasPrefix(s.sql("SELECT any(toTypeName(SpanAttributes)) FROM otel_traces"), "JSON") {
@@ -34,7 +34,7 @@ func (s *store) comesBack(config string) {
 		return s.sql("SELECT DISTINCT arrayJoin(JSONAllPathsWithTypes(SpanAttributes)) AS path FROM otel_traces ORDER BY path")
 	}
 	rows, before := s.rows("1"), types()
-	reprice := []string{"reprice", s.address(), "--config", s.write("new.yaml", config)}
+	reprice := []string{"reprice", s.address(), "--config", s.write("new.yaml", halfPrice)}
 	applied := decode[diff](s, append(reprice, "--apply")...)
 	require.NotZero(s, applied.Changed)
 	assert.Zero(s, decode[diff](s, reprice...).Changed)
@@ -77,7 +77,7 @@ func TestTablesOfOnesOwnAreReadAndRepriced(t *testing.T) {
 			}
 			want := s.sameAsFiles("report", "--by", "day,customer.id", "--from", "2026-12-10", "--to", "2026-12-11")
 			s.same(want["total"], decode[object](s, "report", "--stored", s.address())["total"], "stored")
-			s.comesBack(halfPrice)
+			s.comesBack()
 		})
 	}
 }
@@ -107,7 +107,7 @@ func TestOddAttributesComeBack(t *testing.T) {
 				s, records := newStore(t), plainCalls(1)
 				records[0].attributes = with(records[0].attributes, odd)
 				s.collect(setup{json: json}, s.sending(records))
-				s.comesBack(halfPrice)
+				s.comesBack()
 			})
 		}
 	}
@@ -143,7 +143,7 @@ func TestReleasedSpansAreReadAndRepriced(t *testing.T) {
 				s.same(want[part], stored[part], part)
 			}
 			s.sameAsFiles("reprice")
-			s.comesBack(halfPrice)
+			s.comesBack()
 		})
 	}
 }
@@ -154,7 +154,7 @@ func TestAUsersSettingsGiveNoWrongResult(t *testing.T) {
 	records[0].attributes["seen"] = "2026-12-10 01:02:03"
 	s.collect(setup{json: true}, s.sending(records))
 	s.settings = "&join_use_nulls=1&async_insert=1&wait_for_async_insert=0&prefer_column_name_to_alias=1"
-	s.comesBack(halfPrice)
+	s.comesBack()
 
 	apply := []string{"reprice", "--apply", "--config", s.write("new.yaml", halfPrice)}
 	// The first is the default of ClickHouse before 25.8.

@@ -40,7 +40,7 @@ func FuzzRows(f *testing.F) {
 			rows:    []row{{table: 1, names: names, own: attributes, events: events}, {names: names, resource: attributes, own: attributes, events: events}},
 		}
 		contents := slices.Collect(stored.Decode())
-		require.Equal(t, []archive.Signal{archive.Traces, archive.Logs}, []archive.Signal{contents[0].Signal, contents[1].Signal})
+		require.Equal(t, []archive.Signal{archive.Logs, archive.Traces}, []archive.Signal{contents[0].Signal, contents[1].Signal})
 		changes, _ := stored.changes(contents) // JSON has no NaN
 		require.Empty(t, changes)
 	})

@@ -203,8 +203,8 @@ func unpack(packed string, typed bool, needs needs, into pcommon.Map) {
 // A list stays JSON text, which is read as well.
 func decodeValue(text string, typed bool, need dialect.Need, into pcommon.Value) {
 	switch {
-	case typed && strings.HasPrefix(text, `"`): // which some servers put around a number too
-		decodeValue(gjson.Parse(text).Str, false, need, into)
+	case typed && strings.HasPrefix(text, `"`):
+		into.SetStr(gjson.Parse(text).Str)
 	case typed && (text == "true" || text == "false"):
 		into.SetBool(text == "true")
 	case (typed || need.Has(dialect.Numeric)) && decodeNumber(text, need.Has(dialect.Numeric) && !need.Has(dialect.ShowsUsage), into):
