@@ -100,8 +100,10 @@ func TestAKeyIsReadByItsOwnValueAndNotTheLastRecords(t *testing.T) {
 	for _, isInt := range []bool{false, true, false, true} {
 		record := dialect.Record{Attributes: pcommon.NewMap(), Emitter: dialect.ForScope("", pcommon.NewMap())}
 		record.Attributes.PutStr("gen_ai.request.model", "gpt-5")
-		if record.Attributes.PutStr("app.tokens.in", "12"); isInt {
-			record.Attributes.PutInt("app.tokens.in", 12)
+		for _, key := range []string{"app.tokens.in", "app.tokens.out"} {
+			if record.Attributes.PutStr(key, "12"); isInt {
+				record.Attributes.PutInt(key, 12)
+			}
 		}
 		assert.Equal(t, isInt, reader.Read(&record).HasUsage)
 	}
