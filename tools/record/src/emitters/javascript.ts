@@ -37,6 +37,7 @@ export const javaScriptEmitters: Record<string, Emitter> = {
     ...described("Anthropic SDK", "Built-in tracing", "@anthropic-ai/sdk"),
     launch: app("anthropic-sdk", { ANTHROPIC_OPEN_TELEMETRY: "true" }),
   },
+  axiom: { ...described("Axiom", "Vercel AI SDK 6 with Anthropic", "axiom", "ai-6"), launch: app("axiom") },
   "claude-code": { ...cli("Claude Code", "@anthropic-ai/claude-code", claudeCode), transcript: claudeCodeTranscript },
   codex: { ...cli("Codex", "@openai/codex", codex), keepKeys: /input_token|^provider_name$/ },
   "gemini-cli": {

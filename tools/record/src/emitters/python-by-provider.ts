@@ -68,8 +68,11 @@ const autoGen: Framework = {
   supported: ["anthropic", "openai"],
 };
 const beeAi: Framework = { id: "beeai", name: "BeeAI", package: "beeai-framework" };
+const brokle: Framework = { id: "brokle", name: "Brokle", package: "brokle" };
 const chatlas: Framework = { id: "chatlas", name: "chatlas", package: "chatlas" };
+const ciphyrs: Framework = { id: "ciphyrs", name: "Ciphyrs", package: "ciphyrs" };
 const dspy: Framework = { id: "dspy", name: "DSPy", package: "dspy" };
+const fastAgent: Framework = { id: "fast-agent", name: "fast-agent", package: "fast-agent-mcp" };
 const genkit: Framework = { id: "genkit", name: "Genkit", package: "genkit" };
 const grafana: Framework = { id: "grafana", name: "Grafana Agent Observability", package: "agento11y" };
 const griptape: Framework = {
@@ -82,8 +85,16 @@ const haystack: Framework = { id: "haystack", name: "Haystack", package: "haysta
 const instructor: Framework = { id: "instructor", name: "Instructor", package: "instructor", supported: ["openai"] };
 const judgeval: Framework = { id: "judgeval", name: "Judgeval", package: "judgeval" };
 const langWatch: Framework = { id: "langwatch", name: "LangWatch", package: "langwatch", supported: ["openai"] };
+const mcpAgent: Framework = { id: "mcp-agent", name: "mcp-agent", package: "mcp-agent" };
 const mellea: Framework = { id: "mellea", name: "Mellea", package: "mellea", supported: ["openai"] };
 const mirascope: Framework = { id: "mirascope", name: "Mirascope", package: "mirascope" };
+const promptLayer: Framework = {
+  id: "promptlayer",
+  name: "PromptLayer",
+  package: "promptlayer",
+  supported: ["anthropic", "openai"],
+};
+const ragbits: Framework = { id: "ragbits", name: "Ragbits", package: "ragbits-core" };
 const semanticKernel: Framework = { id: "semantic-kernel", name: "Semantic Kernel", package: "semantic-kernel" };
 const smolagents: Framework = { id: "smolagents", name: "smolagents", package: "smolagents", supported: ["openai"] };
 const truLens: Framework = { id: "trulens", name: "TruLens", package: "trulens-core", supported: ["openai"] };
@@ -96,8 +107,11 @@ export const pythonEmittersByProvider: Record<string, Emitter> = Object.fromEntr
   ...builtIn(anyAgent, {}),
   ...on(autoGen, openInference("autogen-agentchat")),
   ...on(beeAi, openInference("beeai")),
+  ...builtIn(brokle, { exporter: undefined }),
   ...builtIn(chatlas, {}),
+  ...builtIn(ciphyrs, { exporter: undefined }),
   ...on(dspy, openInference("dspy")),
+  ...builtIn(fastAgent, { exporter: undefined, setups: ["tiktoken.no_download"] }),
   ...builtIn(genkit, {}),
   ...builtIn(grafana, {}),
   ...builtIn(griptape, { exporter: undefined, setups: ["tiktoken.no_download"] }),
@@ -106,14 +120,18 @@ export const pythonEmittersByProvider: Record<string, Emitter> = Object.fromEntr
   ...on(instructor, openInference("instructor")),
   ...builtIn(judgeval, { exporter: undefined }),
   ...builtIn(langWatch, { exporter: undefined }),
+  ...builtIn(mcpAgent, { exporter: undefined }),
   ...builtIn(mellea, { exporter: undefined, env: { MELLEA_TRACES_ENABLED: "true" } }),
   ...builtIn(mirascope, { setups: ["mirascope.instrument"] }),
+  ...builtIn(promptLayer, { exporter: undefined }),
+  ...builtIn(ragbits, { setups: ["tiktoken.no_download"] }),
   ...builtIn(semanticKernel, { env: { SEMANTICKERNEL_EXPERIMENTAL_GENAI_ENABLE_OTEL_DIAGNOSTICS: "true" } }),
   ...on(smolagents, openInference("smolagents")),
   ...builtIn(truLens, { exporter: undefined }),
   ...builtIn(upsonic, {}),
 
   ...onSdks("agentops", { ...vendor("AgentOps", "agentops", "agentops.instrument"), exporter }),
+  ...onSdks("confident", vendor("Confident AI", "confident-trace", "confident.instrument")),
   ...onSdks("elastic", instrumentor("Elastic", "elastic-opentelemetry-instrumentation-openai"), ["openai"]),
   ...onSdks("genai-otel", vendor("TraceVerde", "genai-otel-instrument", "genai_otel.instrument")),
   ...onSdks("laminar", vendor("Laminar", "lmnr", "laminar.instrument")),
@@ -129,6 +147,7 @@ export const pythonEmittersByProvider: Record<string, Emitter> = Object.fromEntr
   })),
   ...onSdks("splunk", instrumentor("Splunk", "splunk-otel-instrumentation-openai"), ["openai"]),
   ...onSdks("tokenjam", { ...vendor("TokenJam", "tokenjam", "tokenjam.openai"), exporter }, ["openai"]),
+  ...onSdks("traccia", vendor("Traccia", "traccia", "tiktoken.no_download", "traccia.instrument"), ["anthropic", "openai"]),
   ...onEachSdk("traceai", all, (provider) => traceAi(provider.replace("gemini", "google-genai"))),
   ...onEachSdk("tracekit", all, (provider) => instrumentor("LLM Tracekit", `llm-tracekit-${provider}`)),
   ...onSdks("wardex", vendor("Wardex", "wardex-sdk", "wardex.instrument"), ["anthropic", "openai"]),
