@@ -9,7 +9,10 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/collector/confmap"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/cacheusage/cacheusage/processor/cacheusageprocessor"
 )
 
 func TestBadConfigNamesTheKey(t *testing.T) {
@@ -102,6 +105,7 @@ func TestBadPriceFileNamesTheLineAndCause(t *testing.T) {
 		{"1.5", "1,5", "line 6: `1,5` is not a plain number"},
 		{"1.5", "$1.50", "line 6: `$1.50` is not a plain number"},
 		{"\n      input: 1.5", " {input: 1,5}", "line 5: models::0::rates::5: is what follows a comma"},
+		{"aliases:", "version: '1'\naliases:", "line 7: `1` is not a plain number"},
 		{"1.5", "", "line 6: models::0::rates::input: has no value"},
 		{"1.5", "-1", "line 6: models::0::rates::input: must be from 0"},
 		{"input", "Input", `line 6: models::0::rates::Input: "Input" is not a rate`},
@@ -123,4 +127,13 @@ func TestBadPriceFileNamesTheLineAndCause(t *testing.T) {
 		require.ErrorContains(t, err, c.want)
 		assert.ErrorContains(t, err, "prices.yaml")
 	}
+}
+
+func TestAPrintedConfigLacksTheCatalogsPassword(t *testing.T) {
+	config := cacheusageprocessor.NewFactory().CreateDefaultConfig()
+	section := confmap.NewFromStringMap(map[string]any{"prices::catalog": "https://user:password@127.0.0.1/catalog.json"})
+	require.NoError(t, section.Unmarshal(config))
+	printed := confmap.New()
+	require.NoError(t, printed.Marshal(config))
+	assert.Equal(t, "[REDACTED]", printed.Get("prices::catalog"))
 }
