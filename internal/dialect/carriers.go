@@ -101,7 +101,7 @@ func (r *Reader) readCarrier(h hit, inBody bool) {
 			r.readResponse(metadata.Raw, true)
 			return true
 		})
-	case c.ofModel && !inBody && !r.counts.Any() && !r.events.Any():
+	case c.found && c.response && !inBody && !r.counts.Any() && !r.events.Any() && (c.ofModel || r.saysWhoAnswered()):
 		r.noteUnread(h)
 	case c.orAnswer:
 		mime, kind := r.text(roleMIME), r.kind()

@@ -39,11 +39,11 @@ func (t *Table) NeedOf(name string) (need Need) {
 			need = k.need()
 		}
 	}
-	// Some keys are looked up by name: by findOwnIdentity, readSiblings and failed.
+	// Some keys are looked up by name: by findOwnIdentity, saysWhoAnswered, readSiblings and failed.
 	switch steps := strings.Split(name, "."); {
 	case len(steps) > 1 && ownFact(name) == roleMetadata:
 		need |= Wanted | InContent
-	case len(steps) > 1 && ownFact(name) != roleIgnored, name == "error.type",
+	case ownFact(name) == roleRequestModel, ownFact(name) == roleProvider, name == "error.type",
 		len(steps) == 3 && steps[0] == "llm" && slices.Contains([]string{"modelVersion", "id", "responseId", "service_tier"}, steps[2]):
 		need |= Wanted
 	}
@@ -68,7 +68,7 @@ func (k *key) need() Need {
 	case roleRequest, roleParameters, roleMetadata, roleHiddenParams:
 		return Wanted | InContent
 	case roleCarrier:
-		if k.carrier.orAnswer && !k.carrier.ofModel { // it is read only beside counts
+		if k.carrier.orAnswer && !k.carrier.found { // it is read only beside counts
 			return Wanted | InContent
 		} else if k.carrier.response {
 			return Wanted | InContent | ShowsUsage

@@ -74,7 +74,9 @@ func (r *Reading) Call(hints merge.Hints, listing *pricing.Listing, call *usage.
 	if (!all.Has(merge.Output) || r.gaps.closingUsage) && len(call.Parts)+len(all.Iterations) == 0 && isClaude {
 		call.Notes |= usage.PartialStream
 	}
-	if r.gaps.input && len(call.Parts)+len(all.Iterations) == 0 && call.Refusal == "" {
+	// A model that bills its output has one, which embedding models do not.
+	lacksOutput := !all.Has(merge.Output) && r.Kind == Call && listing.HasOutputRate(call.Time())
+	if (r.gaps.input || lacksOutput) && len(call.Parts)+len(all.Iterations) == 0 && call.Refusal == "" {
 		call.Notes |= usage.PartialStream
 	}
 	if (r.gaps.everyCount || r.gaps.writes) && r.cacheMayBeUnreported(&hints, isClaude, &call.Tokens) && listing.HasCacheRate(call.Time()) {

@@ -35,6 +35,12 @@ func (l *Listing) HasCacheRate(nanos int64) bool {
 	return row != nil && row.Rates["cache_read"] != nil
 }
 
+// HasOutputRate reports whether the model bills its output at a time in Unix nanoseconds.
+func (l *Listing) HasOutputRate(nanos int64) bool {
+	row := l.Row(nanos)
+	return row != nil && row.Rates["output"] != nil && *row.Rates["output"] > 0
+}
+
 // protocols are the provider names that SDKs also report for any server that speaks their API.
 var protocols = []string{"", "openai", "anthropic", "gcp.gen_ai", "gcp.gemini"}
 

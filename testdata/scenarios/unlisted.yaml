@@ -238,3 +238,20 @@ scenarios:
       - {attributes: {<<: *model, gen_ai.usage.raw: '{"input_tokens":100,"output_tokens":500}'}, want: {notes: null}}
   - name: a key that repeats the reasoning is no unknown count
     record: {attributes: {<<: *unsplit, gen_ai.usage.reasoning_tokens: 200, gen_ai.usage.experimental.reasoning_tokens: 200}, want: *at5m}
+  - name: a response with usage is said, and not priced, on a record that has only a model or a provider
+    records:
+      - attributes: {provider: openai, function_output: &printed "Reply(text='Hi', usage=Usage(prompt_tokens=100, completion_tokens=50))"}
+        want: &unread {notes: [no_model, invalid_usage, unknown_usage_key], cost.total: null}
+      - {attributes: {inputs.model_name: gpt-5, outputs.response: ["Reply[str](usage=Usage(output_tokens=51))"]}, want: *unread}
+      - {attributes: {provider: openai, app.response: '{"object":"response","usage":{"input_tokens":100,"output_tokens":52}}'}, want: *unread}
+      - {attributes: {function_output: *printed}, want: {status: null}}
+      - {attributes: {gen_ai.operation.name: execute_tool, provider: openai, function_output: *printed}, want: {status: null}}
+      - {attributes: {provider: openai, function_output: "Write Usage(output_tokens=50) there."}, want: {status: null}}
+  - name: a call with no output count is partial, unless its model bills none
+    records:
+      - {attributes: {gen_ai.operation.name: chat, gen_ai.request.model: gpt-5, gen_ai.usage.input_tokens: 3}, want: {notes: [partial_stream]}}
+      - {attributes: {gen_ai.operation.name: embeddings, gen_ai.request.model: text-embedding-3-small, gen_ai.usage.input_tokens: 4}, want: {status: priced, notes: null}}
+  - name: a printed response is priced once the config vouches for it # 100 at $1.25 and 50 at $10
+    config: {attributes: {raw_usage: [function_output]}}
+    bill: 0.000625
+    record: {attributes: {provider: openai, function_output: "Reply(model='gpt-5', usage=Usage(prompt_tokens=100, completion_tokens=50))"}}

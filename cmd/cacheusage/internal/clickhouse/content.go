@@ -1,6 +1,10 @@
 package clickhouse
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/cacheusage/cacheusage/internal/dialect"
+)
 
 // A call that no collector has priced may have its usage only inside a recorded response, or its TTL
 // only inside the request. Of such JSON the server sends an outline: the names below, the numbers and
@@ -25,10 +29,13 @@ const (
 	pieces      = `(` + keptCounts + `|` + keptPieces + `)|` + otherPieces
 )
 
-// outline returns the SQL for the outline of a text. Of one that does not start as JSON does, nothing is left.
+// outline returns the SQL for the outline of a text. Of a response that Python printed, only the count of the
+// output is left, and of any other text that does not start as JSON does, nothing.
 func outline(p *params, text string) string {
 	// Each piece goes between two marks. Where nothing is kept between them, they become the quotes.
 	marked := fmt.Sprintf(`replaceRegexpAll(%s, %s, '\x01\\1\x02')`, text, p.text(pieces))
-	return fmt.Sprintf(`if(match(%s, '^(data:)?\\s*[\\[{]'), replaceAll(replaceAll(replaceAll(%s, '\x01\x02', '""'), '\x01', ''), '\x02', ''), if(%[1]s = '', '', '""'))`,
+	ofJSON := fmt.Sprintf(`if(match(%s, '^(data:)?\\s*[\\[{]'), replaceAll(replaceAll(replaceAll(%s, '\x01\x02', '""'), '\x01', ''), '\x02', ''), if(%[1]s = '', '', '""'))`,
 		text, marked)
+	return fmt.Sprintf(`if(match(%s, %s), concat('Response(output_tokens=', extract(%[1]s, %[2]s), ')'), %s)`,
+		text, p.text(dialect.PrintedResponse), ofJSON)
 }

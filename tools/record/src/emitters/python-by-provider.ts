@@ -68,7 +68,7 @@ const autoGen: Framework = {
   supported: ["anthropic", "openai"],
 };
 const beeAi: Framework = { id: "beeai", name: "BeeAI", package: "beeai-framework" };
-const brokle: Framework = { id: "brokle", name: "Brokle", package: "brokle" };
+const brokle: Framework = { id: "brokle", name: "Brokle", package: "brokle", supported: ["anthropic", "openai"] };
 const chatlas: Framework = { id: "chatlas", name: "chatlas", package: "chatlas" };
 const ciphyrs: Framework = { id: "ciphyrs", name: "Ciphyrs", package: "ciphyrs" };
 const dspy: Framework = { id: "dspy", name: "DSPy", package: "dspy" };
@@ -85,7 +85,12 @@ const haystack: Framework = { id: "haystack", name: "Haystack", package: "haysta
 const instructor: Framework = { id: "instructor", name: "Instructor", package: "instructor", supported: ["openai"] };
 const judgeval: Framework = { id: "judgeval", name: "Judgeval", package: "judgeval" };
 const langWatch: Framework = { id: "langwatch", name: "LangWatch", package: "langwatch", supported: ["openai"] };
-const mcpAgent: Framework = { id: "mcp-agent", name: "mcp-agent", package: "mcp-agent" };
+const mcpAgent: Framework = {
+  id: "mcp-agent",
+  name: "mcp-agent",
+  package: "mcp-agent",
+  supported: ["openai", "gemini"],
+};
 const mellea: Framework = { id: "mellea", name: "Mellea", package: "mellea", supported: ["openai"] };
 const mirascope: Framework = { id: "mirascope", name: "Mirascope", package: "mirascope" };
 const promptLayer: Framework = {
@@ -147,7 +152,7 @@ export const pythonEmittersByProvider: Record<string, Emitter> = Object.fromEntr
   })),
   ...onSdks("splunk", instrumentor("Splunk", "splunk-otel-instrumentation-openai"), ["openai"]),
   ...onSdks("tokenjam", { ...vendor("TokenJam", "tokenjam", "tokenjam.openai"), exporter }, ["openai"]),
-  ...onSdks("traccia", vendor("Traccia", "traccia", "tiktoken.no_download", "traccia.instrument"), ["anthropic", "openai"]),
+  ...onSdks("traccia", vendor("Traccia", "traccia", "tiktoken.no_download", "traccia.instrument"), ["openai"]),
   ...onEachSdk("traceai", all, (provider) => traceAi(provider.replace("gemini", "google-genai"))),
   ...onEachSdk("tracekit", all, (provider) => instrumentor("LLM Tracekit", `llm-tracekit-${provider}`)),
   ...onSdks("wardex", vendor("Wardex", "wardex-sdk", "wardex.instrument"), ["anthropic", "openai"]),

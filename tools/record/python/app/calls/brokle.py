@@ -2,12 +2,11 @@ import os
 
 from anthropic import Anthropic
 from brokle import get_client
-from brokle.wrappers import wrap_anthropic, wrap_google, wrap_openai
-from google.genai import Client
+from brokle.wrappers import wrap_anthropic, wrap_openai
 from openai import OpenAI
 
 from app.calls.openai import chat
-from app.shared import CLAUDE, GEMINI, GPT, MAX_TOKENS, MOCK_URL, PROMPT, drain
+from app.shared import CLAUDE, GPT, MAX_TOKENS, MOCK_URL, PROMPT, drain
 
 os.environ.update(BROKLE_API_KEY="bk_" + "dummy" * 8, BROKLE_BASE_URL=MOCK_URL)
 
@@ -21,11 +20,4 @@ def claude() -> None:
 
 def gpt() -> None:
     chat(wrap_openai(OpenAI(base_url=f"{MOCK_URL}/v1")), GPT)
-    get_client().flush()
-
-
-def gemini() -> None:
-    client = wrap_google(Client(http_options={"base_url": MOCK_URL}))
-    client.models.generate_content(model=GEMINI, contents=PROMPT)
-    drain(client.models.generate_content_stream(model=GEMINI, contents=PROMPT))
     get_client().flush()

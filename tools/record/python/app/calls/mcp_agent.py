@@ -4,14 +4,12 @@ from mcp_agent.agents.agent import Agent
 from mcp_agent.app import MCPApp
 from mcp_agent.config import Settings
 from mcp_agent.workflows.llm.augmented_llm import AugmentedLLM, RequestParams
-from mcp_agent.workflows.llm.augmented_llm_anthropic import AnthropicAugmentedLLM
 from mcp_agent.workflows.llm.augmented_llm_google import GoogleAugmentedLLM
 from mcp_agent.workflows.llm.augmented_llm_openai import OpenAIAugmentedLLM
 
-from app.shared import CLAUDE, GEMINI, GPT, INSTRUCTIONS, MOCK_URL, PROMPT, SERVICE_NAME, look_up
+from app.shared import GEMINI, GPT, INSTRUCTIONS, MOCK_URL, PROMPT, SERVICE_NAME, look_up
 
 SETTINGS = {
-    "anthropic": {"api_key": "dummy", "base_url": MOCK_URL},
     "openai": {"api_key": "dummy", "base_url": f"{MOCK_URL}/v1"},
     "google": {"api_key": "dummy"},  # It has no setting for the URL, which the SDK takes from the environment.
     "otel": {"enabled": True, "exporters": [{"otlp": {"endpoint": f"{MOCK_URL}/v1/traces"}}]},
@@ -26,10 +24,6 @@ async def _ask(kind: type[AugmentedLLM[object, object]], model: str) -> None:
     ):
         llm = await agent.attach_llm(kind)
         await llm.generate(PROMPT, RequestParams(model=model))
-
-
-def claude() -> None:
-    asyncio.run(_ask(AnthropicAugmentedLLM, CLAUDE))
 
 
 def gpt() -> None:
