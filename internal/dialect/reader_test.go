@@ -1,6 +1,7 @@
 package dialect_test
 
 import (
+	"maps"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -107,4 +108,26 @@ func TestAKeyIsReadByItsOwnValueAndNotTheLastRecords(t *testing.T) {
 		}
 		assert.Equal(t, isInt, reader.Read(&record).HasUsage)
 	}
+}
+
+// A span that the quick test passes over is still read if it follows a call, so the two must agree.
+func TestTheQuickTestLetsThroughWhateverHasUsage(t *testing.T) {
+	const counts = `"input_tokens":5,"output_tokens":6`
+	read, withUsage := newReader(t, &dialect.Names{}), 0
+	for _, model := range []values{
+		{}, {"model": "gpt-5"}, {"provider": "openai"}, {"app.provider": "openai"}, {"app.metadata": `{"model":"gpt-5"}`},
+		{"app.model": "gpt-5"}, {"app.model_name": "gpt-5"}, {"app.modelId": "gpt-5"}, {"app.model.id": "gpt-5"}, {"app.request_model": "gpt-5"},
+	} {
+		for _, attributes := range []values{
+			{"app.usage.input_tokens": 5, "app.usage.output_tokens": 6}, {"app.tokens.in": 5, "app.tokens.out": 6},
+			{"app.a.b.prompt_tokens": 5, "app.a.b.completion_tokens": 6}, {"ai.usage.tokensIn": 5, "ai.usage.tokensOut": 6},
+			{"anthropic.usage.in_tokens": 5}, {"app.usage": "{" + counts + "}"}, {"app.usage_metadata": `{"model":"gpt-5",` + counts + "}"},
+			{"app.outputs": `{"type":"message","model":"gpt-5","usage":{` + counts + "}}"},
+		} {
+			if maps.Copy(attributes, model); read(attributes).HasUsage { // read compares them
+				withUsage++
+			}
+		}
+	}
+	assert.Greater(t, withUsage, 50)
 }

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"go.opentelemetry.io/collector/pdata/pcommon"
-
 	"github.com/cacheusage/cacheusage/internal/attrs"
 	"github.com/cacheusage/cacheusage/internal/merge"
 )
@@ -60,45 +58,6 @@ type Table struct {
 	size    int
 	flat    map[string]flatKey
 	chunks  []string
-}
-
-// sieve has, for each first byte, a bit for the length modulo 64 of each key that starts with it.
-// It turns away most other keys after one look at them.
-type sieve [256]uint64
-
-func (s *sieve) add(name string) { s[name[0]] |= 1 << (len(name) & 63) }
-
-func (s *sieve) passes(name string) bool { return name != "" && s[name[0]]>>(len(name)&63)&1 != 0 }
-
-// MayMatter is false for most attributes that have no usage and name no kind of span.
-// It is quicker than reading them.
-func (t *Table) MayMatter(attributes pcommon.Map) bool {
-	for name := range attributes.All() {
-		if t.counted.passes(name) && t.isCounted(name) || mayBeEmittersOwn(name) {
-			return true
-		}
-	}
-	return false
-}
-
-// isCounted checks a name that the sieve has let through, so that a key which only starts like
-// a listed one and has its length does not make every span of its kind be read.
-func (t *Table) isCounted(name string) bool {
-	for k := t.find(name); k != nil; k = k.sameName {
-		if k.isCounted() {
-			return true
-		}
-	}
-	return t.counted[name[0]] == math.MaxUint64
-}
-
-func (k *key) isCounted() bool {
-	switch k.role {
-	case roleKind, roleRequestModel, roleResponseModel, roleProvider:
-		return true
-	default:
-		return k.role >= roleCount && k.role != roleIgnored
-	}
 }
 
 // slot is a hash that reads four bytes, several times quicker than a map for the many keys that miss.
@@ -159,7 +118,9 @@ func NewTable(user *Names) (*Table, error) {
 		add(key{role: roleCarrier, carrier: c}, name)
 	}
 	add(key{role: roleStored}, attrs.StoredKeys()...)
-	t.counted['g'], t.counted['l'] = math.MaxUint64, math.MaxUint64 // any key under gen_ai or llm may be read by its words
+	for _, prefix := range usagePrefixes {
+		t.counted[prefix[0]] = math.MaxUint64
+	}
 	merge.FlatNames(func(name string, field merge.Field, says merge.Inclusion) {
 		t.flat[name], t.flat["usage."+name] = flatKey{field, says}, flatKey{field, says}
 	})

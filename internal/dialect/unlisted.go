@@ -11,7 +11,9 @@ import (
 var usagePrefixes = []string{"gen_ai.usage.", "llm.token_count.", "llm.usage.", "ai.usage.", "anthropic.usage."}
 
 // mayBeUsage turns away, at a look, most of the keys that the table does not list.
-func mayBeUsage(name string) bool {
+func mayBeUsage(name string) bool { return endsLikeUsage(name) || startsLikeUsage(name) }
+
+func endsLikeUsage(name string) bool {
 	if len(name) < len("usage") {
 		return false
 	}
@@ -19,6 +21,13 @@ func mayBeUsage(name string) bool {
 	switch name[len(name)-4:] {
 	case "kens", "ount", "sage", "rics", "ails", "data", "onse", "tput", "puts", "tier":
 		return true
+	}
+	return false
+}
+
+func startsLikeUsage(name string) bool {
+	if name == "" {
+		return false
 	}
 	switch name[0] {
 	case 'g':
@@ -34,14 +43,13 @@ func mayBeUsage(name string) bool {
 // mayBeCount finds the counts that mayBeUsage misses because "tokens" is not their last word.
 func mayBeCount(name string) bool { return strings.Contains(name, "oken") }
 
-// mayBeEmittersOwn reports whether a key may name a model, or hold usage, under an emitter's own prefix:
-// whether it ends as ownFact's keys for a model do, or in "metrics", "output" or "response". Six bytes of each are enough.
-func mayBeEmittersOwn(name string) bool {
+// mayNameModel reports whether a key ends as ownFact's keys for a model do. Six bytes of each are enough.
+func mayNameModel(name string) bool {
 	if len(name) <= len(".model") {
 		return false
 	}
 	switch name[len(name)-6:] {
-	case ".model", "_model", "l_name", "l.name", "elName", "del_id", "del.id", "odelId", "etrics", "output", "sponse":
+	case ".model", "_model", "l_name", "l.name", "elName", "del_id", "del.id", "odelId":
 		return true
 	}
 	return false
