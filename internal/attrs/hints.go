@@ -26,9 +26,9 @@ func hideModel(key string) hint {
 }
 
 // showAsLLM gives a priced call the kind and the model without which Phoenix would not price it.
-// A call with no output may be an embedding, which is another kind.
+// A call with no output may be an embedding, which is another kind, unless its output is known to be missing.
 func showAsLLM(m pcommon.Map, now, _ view) {
-	if now.duplicate || now.status != usage.Priced || now.cost.Tokens.Outputs() == 0 {
+	if now.duplicate || now.status != usage.Priced || now.cost.Tokens.Outputs() == 0 && !now.cost.Notes.Has(usage.PartialStream) {
 		return
 	}
 	if kind, present := m.GetOrPutEmpty("openinference.span.kind"); !present {
