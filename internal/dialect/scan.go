@@ -20,7 +20,7 @@ type meaning struct {
 }
 
 // scan adds the attributes that mean something to the hits. An emitter writes its keys in one order, so
-// most are where the last record had them, and comparing with that one halves the time.
+// most are where the last record had them, and comparing with that one saves over a third of the time.
 func (r *Reader) scan(attributes pcommon.Map) {
 	hits, roles, place := r.hits, r.roles, 0
 	for name, value := range attributes.All() {
@@ -29,7 +29,8 @@ func (r *Reader) scan(attributes pcommon.Map) {
 			*m = r.meaningOf(name, value)
 		}
 		for k := m.key; k != nil; k = k.sameName {
-			if k.role != roleIgnored && len(hits) < maxHits && (k.order <= r.table.size || len(hits) < maxHits/2) {
+			isListed := k.order <= r.table.size // the others leave half of the room to these
+			if k.role != roleIgnored && len(hits) < maxHits && (isListed || len(hits) < maxHits/2) {
 				hits, roles = append(hits, hit{k, value}), roles|1<<k.role
 			}
 		}

@@ -60,7 +60,7 @@ func (x *index) size() int { return len(x.buckets) + len(x.twinBuckets) }
 
 func (x *index) reset(buckets int, first position) {
 	twins := 0
-	if x.slots > int(byTwinKey) {
+	if hasTwins := x.slots > int(byTwinKey); hasTwins { // only the log of records does
 		twins, x.twinStep = buckets/2, math.MaxUint64/uint64(buckets/2)
 	}
 	x.buckets, x.twinBuckets = make([]bucket, buckets-twins), make([]bucket, twins)

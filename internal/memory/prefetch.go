@@ -10,7 +10,8 @@ import "github.com/cacheusage/cacheusage/internal/once"
 const prefetchLen = 64
 
 func (m *Memory) prefetch(items []once.Item) {
-	var room [prefetchLen * 13]*bucket
+	const mostPerItem = 13
+	var room [prefetchLen * mostPerItem]*bucket
 	buckets, x := room[:0], &m.records.index
 	for i := range items {
 		r := &items[i].Record

@@ -37,7 +37,7 @@ func dollars(micro udecimal.Decimal) float64 {
 }
 
 // money is an exact amount. Nearly every amount is a whole number of trillionths of a dollar, and
-// in those a call is priced in half the time that decimals take.
+// in those a call is priced in about three fifths of the time that decimals take.
 type money struct {
 	trillionths int64             // below exactFloats, either way from 0
 	micro       *udecimal.Decimal // in its place, for an amount that is finer or larger
