@@ -119,6 +119,7 @@ const (
 	roleTTL
 	rolePlainProvider
 	roleProviderModel // what a gateway asked the provider for
+	roleOwnModel      // under an emitter's own prefix, or a thing's that is no LLM
 	roleMetadata      // LangChain's, as JSON
 	roleInputMIME
 	roleStopReason

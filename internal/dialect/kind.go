@@ -85,6 +85,9 @@ func (r *Reader) ranModel(kind Kind) bool {
 	return (kind == Agent || (kind == Call || kind == Step) && r.namesModel()) && (r.modelHasNamespace() || r.hasLLMKind())
 }
 
+// errorKey is the attribute that a call has if it failed.
+const errorKey = "error.type"
+
 // failed reports whether a record tells of an error. A call that failed has no usage, and is not billed.
 func failed(record *Record) bool {
 	for i := range record.NumEvents {
@@ -92,6 +95,6 @@ func failed(record *Record) bool {
 			return true
 		}
 	}
-	_, hasError := record.Attributes.Get("error.type")
+	_, hasError := record.Attributes.Get(errorKey)
 	return hasError
 }

@@ -39,11 +39,11 @@ func (t *Table) NeedOf(name string) (need Need) {
 			need = k.need()
 		}
 	}
-	// Some keys are looked up by name: by findOwnIdentity, saysWhoAnswered, readSiblings and failed.
+	// Some keys are looked up by name: by findOwnIdentity, readSiblings and failed.
 	switch steps := strings.Split(name, "."); {
 	case len(steps) > 1 && ownFact(name) == roleMetadata:
 		need |= Wanted | InContent
-	case ownFact(name) == roleRequestModel, ownFact(name) == roleProvider, name == "error.type",
+	case ownFact(name) == roleRequestModel, ownFact(name) == roleProvider, name == errorKey,
 		len(steps) == 3 && steps[0] == "llm" && slices.Contains([]string{"modelVersion", "id", "responseId", "service_tier"}, steps[2]):
 		need |= Wanted
 	}

@@ -29,6 +29,7 @@ type Reader struct {
 	table   *Table
 	learned map[string]*key // the unlisted keys that it has met; nil for those that mean nothing
 	kinds   map[string]Kind // likewise, the names of kinds of span
+	sides   map[string]side // and of the numbers that the safety net has seen
 
 	recent           [64]meaning // of the last record's keys, by their place
 	hits             []hit
@@ -45,7 +46,6 @@ type Reader struct {
 	events          merge.Stream // from usage events; after Read, all the evidence
 	frame           merge.Frame
 	unknown         []merge.UnknownCount // from the emitter's own usage objects
-	unread          merge.UnknownCount   // a response that has usage, and that nothing vouches for
 	notes           usage.Notes
 	underPrefix     usage.Identity // the model and provider under the emitter's own prefix
 	needsKnownModel bool           // only the model's name could show that the record is a call
@@ -60,13 +60,13 @@ type Reader struct {
 
 // NewReader returns a reader that uses the table.
 func NewReader(table *Table) *Reader {
-	return &Reader{table: table, learned: map[string]*key{}, kinds: map[string]Kind{}}
+	return &Reader{table: table, learned: map[string]*key{}, kinds: map[string]Kind{}, sides: map[string]side{}}
 }
 
 // Release drops the reader's references to telemetry.
 func (r *Reader) Release() {
 	clear(r.hits[:cap(r.hits)])
-	*r = Reader{table: r.table, learned: r.learned, kinds: r.kinds, hits: r.hits[:0], reading: Reading{Stated: r.reading.Stated[:0]}}
+	*r = Reader{table: r.table, learned: r.learned, kinds: r.kinds, sides: r.sides, hits: r.hits[:0], reading: Reading{Stated: r.reading.Stated[:0]}}
 }
 
 // Read returns all that a record says. The result is valid until the next is read.
@@ -76,6 +76,9 @@ func (r *Reader) Read(record *Record) *Reading {
 	*out = Reading{Stated: out.Stated[:0], evidence: &r.events}
 	if r.roles >= 1<<roleCount || record.NumEvents > 0 {
 		out.HasUsage = r.readUsage(record)
+	}
+	if !out.HasUsage && r.roles&signsOfAModel != 0 {
+		out.HasUsage = r.noteUnread(record)
 	}
 	if out.Kind = r.kind(); r.roles&(1<<roleStored) != 0 {
 		attrs.Read(record.Attributes, &r.stored)
@@ -107,7 +110,7 @@ func (r *Reader) findKeys(record *Record) {
 // readUsage gathers the evidence, and reports whether there is any.
 func (r *Reader) readUsage(record *Record) bool {
 	r.readCounts()
-	r.events, r.unknown, r.unread = merge.Stream{}, r.unknown[:0], merge.UnknownCount{}
+	r.events, r.unknown = merge.Stream{}, r.unknown[:0]
 	if record.NumEvents > 0 {
 		r.readEvents(record.Events)
 	}
@@ -118,9 +121,6 @@ func (r *Reader) readUsage(record *Record) bool {
 		r.events.FillFrom(&r.raw)
 	}
 	r.events.FillCounts(&r.counts)
-	if r.unread.Count > 0 && !r.events.Any() {
-		r.unknown, r.unreadable = append(r.unknown, r.unread), true
-	}
 	if r.roles&(1<<roleUnknown) != 0 || len(r.events.Unknown)+len(r.unknown) > 0 {
 		r.findUnknownKeys(&r.reading)
 	}

@@ -76,7 +76,8 @@ func (r *Reading) Call(hints merge.Hints, listing *pricing.Listing, call *usage.
 	}
 	// A model that bills its output has one, which embedding models do not.
 	lacksOutput := !all.Has(merge.Output) && r.Kind == Call && listing.HasOutputRate(call.Time())
-	if (r.gaps.input || lacksOutput) && len(call.Parts)+len(all.Iterations) == 0 && call.Refusal == "" {
+	lacksAll := r.gaps.onlyZeros && r.Kind <= Call && !r.gatewayCache
+	if (r.gaps.input || lacksOutput || lacksAll) && len(call.Parts)+len(all.Iterations) == 0 && call.Refusal == "" {
 		call.Notes |= usage.PartialStream
 	}
 	if (r.gaps.everyCount || r.gaps.writes) && r.cacheMayBeUnreported(&hints, isClaude, &call.Tokens) && listing.HasCacheRate(call.Time()) {
@@ -84,6 +85,9 @@ func (r *Reading) Call(hints merge.Hints, listing *pricing.Listing, call *usage.
 	}
 	if r.gaps.thoughts && listing.Known() && thinksByDefault(hints.Model) {
 		call.Notes |= usage.OutputIncomplete
+	}
+	if r.gaps.thoughtsInTotal && listing.Known() && thinksByDefault(hints.Model) {
+		call.Notes |= usage.ThoughtsAssumed
 	}
 	if r.Kind > Call {
 		call.Notes |= usage.Rollup

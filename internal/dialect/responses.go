@@ -1,12 +1,6 @@
 package dialect
 
-import (
-	"regexp"
-	"strconv"
-	"strings"
-
-	"github.com/cacheusage/cacheusage/internal/merge"
-)
+import "github.com/cacheusage/cacheusage/internal/merge"
 
 // readResponse reads what is known to be a response. Content is often cut short or is not JSON at all,
 // which says nothing against the counts.
@@ -31,41 +25,6 @@ func (r *Reader) readAnswer(c *carrier, text string, standsAlone bool) {
 		}
 	}
 	r.addRaw(&response, shape == merge.FromProvider)
-}
-
-// noteUnread says that a record with no counts has a response with usage. That is not priced, because
-// nothing shows that the model did not write it.
-func (r *Reader) noteUnread(h hit) {
-	text := textOf(h.value)
-	if !strings.Contains(text, "oken") {
-		return
-	}
-	var response merge.Stream
-	if printed := printedResponse.FindStringSubmatch(text); printed != nil {
-		output, _ := strconv.ParseInt(printed[1], 10, 64) // the pattern allows only digits that fit
-		r.unread = merge.UnknownCount{Key: h.key.name, Count: output}
-	} else if shape, err := response.ReadResponse(text, &r.frame); err == nil && shape != merge.Shapeless && response.Get(merge.Output) > 0 {
-		r.unread = merge.UnknownCount{Key: h.key.name, Count: response.Get(merge.Output)}
-	}
-}
-
-// PrintedResponse matches a response as Python prints an object, alone or in a list of texts.
-// Its one group is the count of the output.
-const PrintedResponse = `(?s)^(?:\[")?\w+(?:\[\w+\])?\((?:.*[( ])?(?:output_tokens|completion_tokens|candidates_token_count)=([1-9]\d{0,9})\b`
-
-var printedResponse = regexp.MustCompile(PrintedResponse)
-
-// saysWhoAnswered reports whether a record that may be a call has a model or a provider, under any prefix.
-func (r *Reader) saysWhoAnswered() bool {
-	if r.kind() > Call {
-		return false
-	}
-	for name := range r.attributes.All() {
-		if fact := ownFact(name); fact == roleRequestModel || fact == roleProvider {
-			return true
-		}
-	}
-	return false
 }
 
 // corroborates reports whether the token attributes show that usage is this call's own.

@@ -147,3 +147,8 @@ func (t *Table) find(name string) *key {
 }
 
 func (t *Table) has(name string) bool { return t.find(name) != nil }
+
+// ignores reports whether the user has said that a key is not usage.
+func (t *Table) ignores(name string) bool {
+	return name == "" || t.has(name) && t.find(name).role == roleIgnored
+}

@@ -11,7 +11,9 @@ import (
 var usagePrefixes = []string{"gen_ai.usage.", "llm.token_count.", "llm.usage.", "ai.usage.", "anthropic.usage."}
 
 // mayBeUsage turns away, at a look, most of the keys that the table does not list.
-func mayBeUsage(name string) bool { return endsLikeUsage(name) || startsLikeUsage(name) }
+func mayBeUsage(name string) bool {
+	return endsLikeUsage(name) || startsLikeUsage(name) || mayNameModel(name)
+}
 
 func endsLikeUsage(name string) bool {
 	if len(name) < len("usage") {
@@ -93,6 +95,9 @@ func keyByWords(name string) *key {
 		if rest, under := strings.CutPrefix(name, prefix); under {
 			return countByWords(rest, prefixed)
 		}
+	}
+	if ownFact(name) == roleRequestModel {
+		return &key{role: roleOwnModel}
 	}
 	words := merge.Words(name)
 	if len(words) == 0 || slices.ContainsFunc(words, isNotOfOneCall) {

@@ -19,8 +19,12 @@ type gaps struct {
 	asksToCache bool
 	// input is set if there is no count of it, although every call has a prompt.
 	input bool
+	// onlyZeros is set if every count is 0 although the call did not fail, as for a stream whose usage never came.
+	onlyZeros bool
 	// thoughts is set if neither a count of them nor a total shows that the output has the reasoning in it.
 	thoughts bool
+	// thoughtsInTotal is set if only a total shows that, and the emitter may have added it up by itself.
+	thoughtsInTotal bool
 	// closingUsage is set if the output is the 1 that opens a stream of Claude's, and no reason says that it ended there.
 	closingUsage bool
 }
@@ -28,8 +32,13 @@ type gaps struct {
 func (r *Reader) findGaps() (g gaps) {
 	all, e := &r.events, r.emitter
 	g.input = !all.Has(merge.Input) && !all.Has(merge.Uncached)
-	g.thoughts = !all.Has(merge.Total) && !all.Has(merge.Reasoning) && !all.Has(merge.Thoughts) &&
-		all.Get(merge.Output) > 0 && !r.providersOwn && e.reasoning != merge.Includes
+	if all.Get(merge.Input)|all.Get(merge.Output) == 0 && all.IsAllZero() {
+		_, hasError := r.attributes.Get(errorKey)
+		g.onlyZeros = !hasError
+	}
+	if !all.Has(merge.Reasoning) && !all.Has(merge.Thoughts) && all.Get(merge.Output) > 0 && !r.providersOwn && e.reasoning != merge.Includes {
+		g.thoughts, g.thoughtsInTotal = !all.Has(merge.Total), all.Has(merge.Total) && !e.isListed()
+	}
 	g.closingUsage = all.Get(merge.Output) == 1 && !r.providersOwn && all.StopReason == "" && r.facts[roleFinishReasons] == 0 && e.family == 0
 	if r.providersOwn && !r.restatesClaudes() || e.cache == omitsZeros || all.Get(merge.Write) > 0 || !all.Has(merge.Output) {
 		return g

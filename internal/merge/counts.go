@@ -205,3 +205,6 @@ func FromDigits(s string) int64 {
 	}
 	return int64(n)
 }
+
+// IsAllZero reports whether no count is above 0.
+func (c *Counts) IsAllZero() bool { return c.values == [NumFields]int64{} }

@@ -103,10 +103,26 @@ func (c *Counts) tokens(how *Hints, t *usage.Tokens, notes *usage.Notes) usage.S
 	if v[Total] > t.Prompt()+t[usage.Output] && c.Has(Input) && c.Has(Output) && (v[Read] == 0 || v[Write] == 0) && !c.Has(Thoughts) {
 		*notes |= usage.CacheUnreported
 	}
+	if v[Total] > 0 && v[Total] < t.Prompt()+t[usage.Output] {
+		c.explainSmallTotal(how, t, notes)
+	}
 	if v[InputAudio]|v[InputImage]|v[InputVideo]|v[OutputAudio]|v[OutputImage]|v[OutputVideo] != 0 {
 		c.modalities(t)
 	}
 	return split
+}
+
+// explainSmallTotal handles a total that is below its parts, one of which may then hold something twice.
+func (c *Counts) explainSmallTotal(how *Hints, t *usage.Tokens, notes *usage.Notes) {
+	v := &c.values
+	switch excess := t.Prompt() + t[usage.Output] - v[Total]; {
+	case v[Total] == v[Input]+v[Output], v[Total] == t[usage.Uncached]+t[usage.Output]:
+		// The emitter has added it up without the cache or the thoughts.
+	case excess == v[Reasoning] && v[Output] >= 2*excess && strings.HasPrefix(how.Model, "gpt"):
+		t[usage.Output] -= excess // OpenAI's count had the reasoning in it already
+	default:
+		*notes |= usage.InputConflict
+	}
 }
 
 func (c *Counts) uncached(how *Hints, notes *usage.Notes) int64 {

@@ -1,7 +1,6 @@
 package cacheusageprocessor_test
 
 import (
-	"cmp"
 	"flag"
 	"fmt"
 	"maps"
@@ -23,7 +22,6 @@ const (
 	noStreamedSpan  = "A streamed call has no span."
 	onlyMessages    = "Its logs have only messages."
 	addsFirstFrame  = "It adds the first frame's 1 output token to a streamed call's output."
-	codexPlainWords = "Codex's plain keys, with no provider beside them, could be an application's own."
 )
 
 // beyondTheRecords lists the recordings that are wrong in a way that no record can show.
@@ -61,11 +59,6 @@ var beyondTheRecords = map[string]string{
 	"python-upsonic-openai/traces":                  noUsage,
 }
 
-// needTheirRow lists the further recordings that are silently wrong without their emitter's row.
-var needTheirRow = map[string]string{
-	"codex/logs": codexPlainWords,
-}
-
 func TestEachRecordingIsExactOrFlagged(t *testing.T) {
 	for _, r := range recordings(t) {
 		t.Run(r.name, func(t *testing.T) {
@@ -90,7 +83,7 @@ func TestEachRecordingIsExactOrFlaggedWithoutItsRow(t *testing.T) {
 	for _, r := range recordings(t) {
 		t.Run(r.name, func(t *testing.T) {
 			v := r.unlisted().judge(t)
-			assert.Equal(t, cmp.Or(beyondTheRecords[r.name], needTheirRow[r.name]) != "", v.isSilentlyWrong(), "%v", v.differences)
+			assert.Equal(t, beyondTheRecords[r.name] != "", v.isSilentlyWrong(), "%v", v.differences)
 		})
 	}
 }

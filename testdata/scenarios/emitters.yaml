@@ -97,7 +97,7 @@ scenarios:
       - {attributes: {<<: *inference, output.mime_type: application/json, output.value: '{"usage":{"input_tokens":9,"output_tokens":500}}'}, want: *assumed}
       - {attributes: {<<: *inference, output.mime_type: text/plain, output.value: '{"type":"message","usage":{"input_tokens":9,"output_tokens":500}}'}, want: *assumed}
       - {attributes: {<<: *inference, output.mime_type: application/json, output.value: '{"type":"message","content":[{"input":{"usage":{"input_tokens":9,"output_tokens":500}}}]}'}, want: *assumed}
-      - {attributes: {openinference.span.kind: LLM, llm.model_name: claude-sonnet-5, output.mime_type: application/json, output.value: '{"type":"message","usage":{"input_tokens":9,"output_tokens":9}}'}, want: {status: null}}
+      - {attributes: {openinference.span.kind: LLM, llm.model_name: claude-sonnet-5, output.mime_type: application/json, output.value: '{"type":"message","usage":{"input_tokens":9,"output_tokens":9}}'}, want: {status: unpriced, cost.total: null}}
   - name: Gemini's thoughts that only the total shows
     record:
       attributes: {llm.model_name: gemini-2.5-flash, llm.token_count.prompt: 10, llm.token_count.completion: 100, llm.token_count.total: 410}
@@ -112,12 +112,12 @@ scenarios:
       - {scope: ai, attributes: {ai.model.id: claude-sonnet-5, ai.usage.promptTokens: 100, ai.usage.completionTokens: 500}, want: *unreported}
       - {scope: gcp.vertex.agent, resource: {telemetry.sdk.language: nodejs}, attributes: *totals, want: {notes: [cache_unreported, output_incomplete]}}
       - {scope: gcp.vertex.agent, resource: {telemetry.sdk.language: python}, attributes: *totals, want: *unreported}
-  - name: Codex logs the tier that it asks for, and others' plain keys mean nothing # 1,000 at $1.25 and 100 at $10
+  - name: Codex logs the tier that it asks for, and others' plain keys set no cost # 1,000 at $1.25 and 100 at $10
     logs: true
     records:
       - {scope: codex_otel.log_only, attributes: {model: gpt-5, input_token_count: "1000", output_token_count: "100", service_tier: priority}, want: {cost.total: 0.0045, notes: [tier_assumed]}}
       - {attributes: {model: gpt-5, gen_ai.usage.input_tokens: 1000, gen_ai.usage.output_tokens: 100, service_tier: priority}, want: {cost.total: 0.00225}}
-      - {attributes: {event.name: api_request, model: gpt-5, input_tokens: 1000, output_tokens: 100}, want: {status: null}}
+      - {attributes: {event.name: api_request, model: gpt-5, input_tokens: 1000, output_tokens: 100}, want: {status: unpriced}}
   - name: Claude behind OpenAI's API has the cache in its input # 200 at $2, 800 at $0.20 and 100 at $10
     record:
       scope: org.springframework.boot

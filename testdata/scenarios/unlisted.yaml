@@ -26,8 +26,9 @@ scenarios:
   - name: plain keys are usage only on a record that shows that it is a call
     logs: true
     records:
-      - {attributes: {model: claude-sonnet-5, input_tokens: 100, output_tokens: 500}, want: *nothing}
-      - {attributes: {provider: anthropic, input_tokens: 100, output_tokens: 500}, want: *nothing}
+      - {attributes: {model: claude-sonnet-5, input_tokens: 100, output_tokens: 500}, want: &said {status: unpriced, notes: [invalid_usage, unknown_usage_key]}}
+      - {attributes: {model: parser-2, input_tokens: 100, output_tokens: 500}, want: *nothing}
+      - {attributes: {provider: anthropic, input_tokens: 100, output_tokens: 500}, want: &unread {notes: [no_model, invalid_usage, unknown_usage_key], cost.total: null}}
       - {attributes: {provider: anthropic, model: claude-sonnet-5, input_tokens: 100, output_tokens: 500, cache_read_tokens: 10000, cache_creation_tokens: 3000}, want: *at5m}
       - {attributes: {provider: anthropic, model: claude-sonnet-5, input_tokens: 13100, output_tokens: 500, cache_read_tokens: 10000}, want: {notes: [cache_unreported, input_assumed]}}
   - name: a count that is not understood is said
@@ -156,7 +157,7 @@ scenarios:
       - {attributes: {<<: *unsplit, gen_ai.prompt: '{"cache_control":{"ttl":"1h"}}'}, want: *at5m}
   - name: an answer in a log record's body sets no cost
     logs: true
-    record: {text: '{"model":"gpt-4o","response":"{\"type\":\"message\",\"usage\":{\"input_tokens\":900000,\"output_tokens\":500}}"}', want: *nothing}
+    record: {text: '{"model":"gpt-4o","response":"{\"type\":\"message\",\"usage\":{\"input_tokens\":900000,\"output_tokens\":500}}"}', want: *said}
   - name: an unlisted emitter may pass on Anthropic's own input count
     records:
       - {attributes: &short {<<: *totals, gen_ai.usage.input_tokens: 12}, want: *unreported}
@@ -170,7 +171,7 @@ scenarios:
   - name: Gemini's output may lack its thoughts, unless a count of them or a total shows more
     records:
       - {attributes: &gemini {gen_ai.request.model: gemini-2.5-flash, gen_ai.usage.input_tokens: 500, gen_ai.usage.output_tokens: 200}, want: {notes: [output_incomplete]}}
-      - {attributes: {<<: *gemini, gen_ai.usage.total_tokens: 700}, want: {notes: null}}
+      - {attributes: {<<: *gemini, gen_ai.usage.total_tokens: 700}, want: {notes: [thoughts_assumed]}}
       - {attributes: {<<: *gemini, gen_ai.usage.reasoning.output_tokens: 0}, want: {notes: null}}
       - {attributes: {<<: *gemini, gen_ai.request.model: gemini-2.5-flash-lite}, want: {notes: null}}
       - {attributes: {<<: *gemini, gen_ai.usage.raw: '{"promptTokenCount":500,"candidatesTokenCount":200}'}, want: {notes: null}}
@@ -188,7 +189,7 @@ scenarios:
   - name: counts deep in an emitter's own keys need the model beside them
     records:
       - {attributes: &deep {acme.run.cost.num_prompt_tokens: 100, acme.run.cost.num_completion_tokens: 500}, want: *nothing}
-      - {attributes: {<<: [*deep, *model]}, want: *nothing}
+      - {attributes: {<<: [*deep, *model]}, want: *said}
       - {attributes: {<<: *deep, acme.run.cost.model: claude-sonnet-5}, want: {cost.total: 0.0052}}
       - {attributes: {<<: *deep, acme.run.cost.model: Civic}, want: *nothing}
   - name: a record that names no model has that of its request's parameters
@@ -209,7 +210,7 @@ scenarios:
       - {attributes: {<<: [*deep, *model], gen_ai.operation.name: chat}, want: {cost.total: 0.0052}}
       - {attributes: &own {acme.judge.llm.model: gpt-5, acme.model.id: claude-sonnet-5, acme.usage.input_tokens: 100, acme.usage.output_tokens: 500}, want: {cost.total: 0.0052}}
       - {attributes: {<<: *own, acme.model.id: house-1, acme.provider: acme}, want: {status: unpriced, notes: [unknown_model]}}
-      - {attributes: {other.model: claude-sonnet-5, acme.usage.input_tokens: 100, acme.usage.output_tokens: 500}, want: *nothing}
+      - {attributes: {other.model: claude-sonnet-5, acme.usage.input_tokens: 100, acme.usage.output_tokens: 500}, want: *unread}
   - name: an uncached count stands in for an input count, and never beats one
     records:
       - {attributes: &rest {<<: *model, acme.usage.non_cached_input_tokens: 100, acme.usage.cache_read_tokens: 10000, acme.usage.cache_write_tokens: 3000, acme.usage.output_tokens: 500}, want: *at5m}
@@ -241,8 +242,8 @@ scenarios:
   - name: a response with usage is said, and not priced, on a record that has only a model or a provider
     records:
       - attributes: {provider: openai, function_output: &printed "Reply(text='Hi', usage=Usage(prompt_tokens=100, completion_tokens=50))"}
-        want: &unread {notes: [no_model, invalid_usage, unknown_usage_key], cost.total: null}
-      - {attributes: {inputs.model_name: gpt-5, outputs.response: ["Reply[str](usage=Usage(output_tokens=51))"]}, want: *unread}
+        want: *unread
+      - {attributes: {inputs.model_name: gpt-5, outputs.response: ["Reply[str](usage=Usage(input_tokens=100, output_tokens=51))"]}, want: *unread}
       - {attributes: {provider: openai, app.response: '{"object":"response","usage":{"input_tokens":100,"output_tokens":52}}'}, want: *unread}
       - {attributes: {function_output: *printed}, want: {status: null}}
       - {attributes: {gen_ai.operation.name: execute_tool, provider: openai, function_output: *printed}, want: {status: null}}
@@ -255,3 +256,33 @@ scenarios:
     config: {attributes: {raw_usage: [function_output]}}
     bill: 0.000625
     record: {attributes: {provider: openai, function_output: "Reply(model='gpt-5', usage=Usage(prompt_tokens=100, completion_tokens=50))"}}
+  - name: counts anywhere on a model's record are said, and set no cost
+    records:
+      - {attributes: {<<: *model, acme.payload: '{"data":[{"stats":{"promptTokens":101,"completionTokens":50}}]}'}, want: *said}
+      - {attributes: {<<: *model, acme.payload: '"{\"usage\":{\"input\":102,\"output\":50}}"'}, want: *said}
+      - {attributes: {<<: *model, acme.payload: {result: {tokens: {prompt: 103, completion: 50}}}}, want: *said}
+      - {attributes: {<<: *model, acme.summary: "done input_tokens=104 output_tokens=50"}, want: *said}
+      - {attributes: {<<: *model, acme.choices.0.meta.numPromptTokens: "105", acme.choices.0.meta.numOutputTokens: "50"}, want: *said}
+      - {attributes: *model, events: [{acme.tokens.in: 106, acme.tokens.out: 50}], want: *said}
+      - {attributes: {acme.engine: gpt-5, acme.input_tokens: 107, acme.output_tokens: 50}, want: *unread}
+      - {name: chat gpt-5, attributes: {acme.input_tokens: 108, acme.output_tokens: 50}, want: *unread}
+  - name: counts in a request, a conversation, a step or a failed call are not said
+    config: {attributes: {ignore: [acme.noise]}}
+    records:
+      - {attributes: {<<: *model, acme.input: &counts '{"usage":{"input_tokens":100,"output_tokens":50}}'}, want: *nothing}
+      - {attributes: {<<: *model, acme.noise: *counts}, want: *nothing}
+      - {attributes: {<<: *model, acme.payload: '{"messages":[{"usage":{"input_tokens":100,"output_tokens":50}}]}'}, want: *nothing}
+      - {attributes: {<<: *model, acme.payload: '{"max_input_tokens":100,"max_output_tokens":50}'}, want: *nothing}
+      - {attributes: {<<: *model, acme.payload: *counts, openinference.span.kind: CHAIN}, want: *nothing}
+      - {attributes: {<<: *model, acme.payload: *counts, error.type: timeout}, want: *nothing}
+      - {attributes: {device.model: Pixel, acme.payload: *counts}, want: *nothing}
+  - name: a total alone has no price, and counts of 0 are a usage that never came
+    records:
+      - {attributes: {<<: *model, gen_ai.usage.total_tokens: 600}, want: {status: unpriced, notes: [invalid_usage]}}
+      - {attributes: &zeros {gen_ai.request.model: gpt-5, gen_ai.usage.input_tokens: 0, gen_ai.usage.output_tokens: 0}, want: {notes: [partial_stream]}}
+      - {attributes: {<<: *zeros, error.type: timeout}, want: {notes: null}}
+  - name: a total below its parts shows that one of them holds something twice
+    records:
+      - attributes: &twice {gen_ai.request.model: gpt-5, gen_ai.usage.input_tokens: 100, gen_ai.usage.output_tokens: 1500, gen_ai.usage.total_tokens: 1000}
+        want: {tokens.output: 1500, notes: [input_conflict]}
+      - {attributes: {<<: *twice, gen_ai.usage.reasoning_tokens: 600}, want: {tokens.output: 900, notes: null}}

@@ -1,10 +1,6 @@
 package clickhouse
 
-import (
-	"fmt"
-
-	"github.com/cacheusage/cacheusage/internal/dialect"
-)
+import "fmt"
 
 // A call that no collector has priced may have its usage only inside a recorded response, or its TTL
 // only inside the request. Of such JSON the server sends an outline: the names below, the numbers and
@@ -27,15 +23,17 @@ const (
 	keptCounts  = `"(?:` + countNames + `)"\s*:\s*(?:-?\d[\d.eE+-]*|"\d+")`
 	otherPieces = `"(?:[^"\\]|\\.)*"?|[^\s{}\[\]:,"][^{}\[\]:,"]*`
 	pieces      = `(` + keptCounts + `|` + keptPieces + `)|` + otherPieces
+
+	// printedCounts matches the counts of tokens in a text that is not JSON, such as an object that Python printed.
+	printedCounts = `\b\w{0,32}[tT]oken\w{0,32}['"]?\s?[:=]\s?\d{1,12}\b`
 )
 
-// outline returns the SQL for the outline of a text. Of a response that Python printed, only the count of the
-// output is left, and of any other text that does not start as JSON does, nothing.
+// outline returns the SQL for the outline of a text. Of a text that does not start as JSON does, or that is a
+// list of printed objects, only the counts of tokens are left.
 func outline(p *params, text string) string {
 	// Each piece goes between two marks. Where nothing is kept between them, they become the quotes.
 	marked := fmt.Sprintf(`replaceRegexpAll(%s, %s, '\x01\\1\x02')`, text, p.text(pieces))
-	ofJSON := fmt.Sprintf(`if(match(%s, '^(data:)?\\s*[\\[{]'), replaceAll(replaceAll(replaceAll(%s, '\x01\x02', '""'), '\x01', ''), '\x02', ''), if(%[1]s = '', '', '""'))`,
-		text, marked)
-	return fmt.Sprintf(`if(match(%s, %s), concat('Response(output_tokens=', extract(%[1]s, %[2]s), ')'), %s)`,
-		text, p.text(dialect.PrintedResponse), ofJSON)
+	ofJSON := fmt.Sprintf(`replaceAll(replaceAll(replaceAll(%s, '\x01\x02', '""'), '\x01', ''), '\x02', '')`, marked)
+	ofOther := fmt.Sprintf(`if(%s = '', '', concat('"', replaceAll(arrayStringConcat(extractAll(%[1]s, %s), ' '), '"', ''), '"'))`, text, p.text(printedCounts))
+	return fmt.Sprintf(`if(match(%s, '^(data:)?\\s*[\\[{]') AND NOT match(%[1]s, %s), %s, %s)`, text, p.text(`^\["\w+(?:\[\w+\])?\(|^\{'`), ofJSON, ofOther)
 }
