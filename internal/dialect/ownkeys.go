@@ -37,6 +37,7 @@ func (r *Reader) readUnlistedCounts() {
 			return
 		}
 	}
+	isNamed = isNamed || others.Has(merge.Read) // only a model has a cache of tokens
 	if others.Get(merge.Input)+others.Get(merge.Uncached)+others.Get(merge.Read) > 0 && others.Has(merge.Output) && r.mayBeCall(someKey, isNamed) {
 		own.FillAbsent(&others)
 		r.ownWords = true

@@ -78,8 +78,8 @@ func (r *Reading) cacheMayBeUnreported(hints *merge.Hints, isClaude bool, tokens
 	if r.gaps.everyCount && (isLong || mayExclude || r.emitter.cache == dropsCache) {
 		return true
 	}
-	// Writes that are not reported are in the uncached input, or, if that leaves the reads out, nowhere.
-	return r.gaps.writes && isClaude && (isLong || !r.emitter.isListed() && r.evidence.Get(merge.Input) < tokens.Reads())
+	// Writes that are not reported are in the uncached input, or nowhere: an unlisted emitter may leave them out of it.
+	return r.gaps.writes && isClaude && (isLong || !r.emitter.isListed())
 }
 
 // mayHaveClaudesInput reports whether nothing rules out that the input count is Anthropic's own, which

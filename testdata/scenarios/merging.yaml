@@ -79,7 +79,7 @@ scenarios:
       attributes: {<<: *sonnet, gen_ai.usage.input_tokens: 10100, gen_ai.usage.cache_read.input_tokens: 10000, gen_ai.usage.output_tokens: 501}
       frames: [*end]
       dropped: 3
-      want: {cost.total: 0.0072, notes: [events_dropped], original.gen_ai.usage.output_tokens: 501}
+      want: {cost.total: 0.0072, notes: [events_dropped, cache_unreported], original.gen_ai.usage.output_tokens: 501}
   - name: frames that cannot be read are skipped
     record:
       attributes: *sonnet

@@ -286,3 +286,9 @@ scenarios:
       - attributes: &twice {gen_ai.request.model: gpt-5, gen_ai.usage.input_tokens: 100, gen_ai.usage.output_tokens: 1500, gen_ai.usage.total_tokens: 1000}
         want: {tokens.output: 1500, notes: [input_conflict]}
       - {attributes: {<<: *twice, gen_ai.usage.reasoning_tokens: 600}, want: {tokens.output: 900, notes: null}}
+  - name: a count of the cache beside a known model shows a call, and Claude's needs its writes # 100 at $1.25, 1,000 at $0.125, 50 at $10
+    logs: true
+    records:
+      - {attributes: &plain {model: gpt-5, input_token_count: 1100, cached_content_token_count: 1000, output_token_count: 50}, want: {cost.total: 0.00075, notes: null}}
+      - {attributes: {<<: *plain, model: claude-sonnet-5}, want: *unreported}
+      - {attributes: {<<: *plain, model: parser-2}, want: *nothing}
