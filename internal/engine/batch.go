@@ -29,6 +29,7 @@ type Batch struct {
 	reader  *dialect.Reader
 	writer  *attrs.Writer
 	targets []target      // one for each item
+	run     []toPrice     // one for each of the last items, which are not priced yet
 	others  []pcommon.Map // the attributes of each of Others
 	bare    []bareSpan
 	stated  []attrs.Stated

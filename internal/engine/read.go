@@ -42,7 +42,7 @@ func originOf(r *dialect.Reading, reprice bool) origin {
 
 var nothingStored attrs.Stored
 
-// addItem prices a record by itself, and reports whether it has usage.
+// addItem adds a record to the run of items that are to be priced, and reports whether it has usage.
 func (b *Batch) addItem(s *Source, r *dialect.Reading) bool {
 	origin, stored := originOf(r, b.engine.config.Reprice), cmp.Or(r.Stored, &nothingStored)
 	if origin == nowhere || r.NeedsKnownModel && r.Stored == nil && !b.Pricer.Lookup(&r.Identity).Known() {
@@ -66,12 +66,11 @@ func (b *Batch) addItem(s *Source, r *dialect.Reading) bool {
 		b.reconsiderSplit(r, hints, listing, call)
 	}
 	if origin != storedCost {
-		// The parts of a cost are still needed for any backend that an earlier pass wrote them for.
-		b.Pricer.TotalOnly = !b.engine.config.Breakdown && b.engine.backends == 0 && r.Stored == nil
 		item.Overrides = effect.Overrides
-		b.Pricer.Price(call, listing, &item.Overrides, &item.Cost)
-		b.Pricer.TotalOnly = false
 	}
+
+	// The parts of a cost are still needed for any backend that an earlier pass wrote them for.
+	b.run = append(b.run, toPrice{listing, !b.engine.config.Breakdown && b.engine.backends == 0 && r.Stored == nil})
 
 	item.Outcome = stored.Outcome
 	item.Traits = r.Traits | stored.EarlierTraits() | once.TraitsIf(effect.Uncounted, once.Uncounted) | once.TraitsIf(origin == storedCost, once.Kept)

@@ -54,6 +54,7 @@ func (b *Batch) ReadTraces(traces ptrace.Traces) {
 			}
 		}
 	}
+	b.priceRun()
 }
 
 // ReadLogs adds the log records to the batch.
@@ -74,10 +75,14 @@ func (b *Batch) ReadLogs(logs plog.Logs) {
 			}
 		}
 	}
+	b.priceRun()
 }
 
 // Read adds a record that is in no message. It needs a key, and may be changed for the next once Read returns.
-func (b *Batch) Read(s *Source) { b.add(s) }
+func (b *Batch) Read(s *Source) {
+	b.add(s)
+	b.priceRun()
+}
 
 // add reads a record, and adds an item if it has usage.
 func (b *Batch) add(s *Source) (kind dialect.Kind, hasUsage bool) {
@@ -93,6 +98,9 @@ func (b *Batch) add(s *Source) (kind dialect.Kind, hasUsage bool) {
 	}
 	if reading.RanModel && s.Key != 0 && b.Observe == nil && (reading.Kind == dialect.Call || s.WantsSubtree(reading.Kind)) {
 		b.bare = append(b.bare, bareSpan{s.Scope, len(b.Others)})
+	}
+	if len(b.run) == runLen || b.Observe != nil {
+		b.priceRun()
 	}
 	if b.Observe != nil {
 		b.Observe(s, reading, item)
