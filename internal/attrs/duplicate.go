@@ -14,11 +14,6 @@ import (
 
 func (w *Writer) writeDuplicate(t *Target, item *once.Item, before view) {
 	out := sparse{t.Attributes}
-	room := 6 // the status, the mirror, the counterpart, the notes and a subtree
-	if item.Correction != nil {
-		room += w.room(t, item)
-	}
-	out.EnsureCapacity(out.Len() + room)
 	out.PutStr(statusKey, item.Status.String())
 	w.mirror(out.Map, viewOf(&item.Outcome, &item.Cost), before)
 	out.key(duplicateOfKey, item.Counterpart)

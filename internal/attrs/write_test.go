@@ -56,7 +56,7 @@ func correction() *once.Item {
 func write(items ...*once.Item) pcommon.Map {
 	m := pcommon.NewMap()
 	for pass, item := range items {
-		attrs.NewWriter(0, true).Write(&attrs.Target{Attributes: m, Seen: pass > 0}, item)
+		attrs.NewWriter(0, true).Write(attrs.Change{Target: &attrs.Target{Attributes: m, Seen: pass > 0}, Item: item})
 	}
 	return m
 }

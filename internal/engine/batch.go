@@ -32,6 +32,7 @@ type Batch struct {
 	run     []toPrice     // one for each of the last items, which are not priced yet
 	others  []pcommon.Map // the attributes of each of Others
 	bare    []bareSpan
+	changes [runLen]attrs.Change
 	stated  []attrs.Stated
 	source  Source
 	costed  once.Item             // what OnCosted is given
@@ -95,15 +96,18 @@ func (b *Batch) Release() {
 // Finish counts the batch's calls once with those that are remembered, and writes every outcome.
 func (b *Batch) Finish(remembered *memory.Memory) {
 	remembered.Settle(&b.Batch)
+	for start := 0; start < len(b.Items); start += runLen {
+		b.Write(start, min(start+runLen, len(b.Items)))
+	}
 	for i := range b.Items {
-		if b.Write(i); b.Marks[i].WantsSubtree {
+		if b.Marks[i].WantsSubtree {
 			addSubtree(b.targets[i].Attributes, b.Items[i].Subtree)
 		}
 	}
 	for i := range b.Gains {
 		gain := &b.Gains[i]
 		if gain.Status != usage.NoStatus {
-			b.writer.Write(&attrs.Target{Attributes: b.others[gain.Other]}, &gain.Item)
+			b.writer.Write(attrs.Change{Target: &attrs.Target{Attributes: b.others[gain.Other]}, Item: &gain.Item})
 		}
 		addSubtree(b.others[gain.Other], gain.Subtree)
 	}
@@ -116,15 +120,20 @@ func addSubtree(attributes pcommon.Map, total once.Subtree) {
 	}
 }
 
-// Write puts an item's outcome on its record.
-func (b *Batch) Write(i int) {
-	item, t := &b.Items[i], &b.targets[i]
-	if b.Marks[i].Untouched {
-		b.writer.Keep(t.Attributes, item)
-		return
+// Write puts the outcomes of the items from start up to end on their records.
+func (b *Batch) Write(start, end int) {
+	changes := b.changes[:0]
+	for i := start; i < end; i++ {
+		item, t := &b.Items[i], &b.targets[i]
+		if b.Marks[i].Untouched {
+			b.writer.Keep(t.Attributes, item)
+			continue
+		}
+		if b.Marks[i].Merged && !t.hasSpanID {
+			t.Record = item.Key
+		}
+		changes = append(changes, attrs.Change{Target: &t.Target, Item: item})
 	}
-	if b.Marks[i].Merged && !t.hasSpanID {
-		t.Record = item.Key
-	}
-	b.Corrected += b.writer.Write(&t.Target, item)
+	b.Corrected += b.writer.Write(changes...)
+	clear(changes)
 }

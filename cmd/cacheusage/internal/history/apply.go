@@ -124,7 +124,7 @@ func (h *History) rewriteContent(content *archive.Content, first, end int) (coun
 		if h.entries.at(first + i).changed {
 			speaker, _ := h.shouldHold(first+i, &batch.Items[i])
 			batch.Marks[i].Merged = speaker.merged
-			batch.Write(i)
+			batch.Write(i, i+1)
 		}
 	}
 	for _, t := range totals {
