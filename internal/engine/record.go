@@ -22,7 +22,7 @@ func storableID(id string) string {
 // describe fills in what counting once needs to know of an item besides its cost.
 func (b *Batch) describe(item *once.Item, s *Source, r *dialect.Reading, handles *attrs.Handles) {
 	item.Span, item.DuplicateOf = s.Span(r.Kind), item.Counterpart
-	item.IDs = [2]once.ID{once.NewID(cmp.Or(r.ResponseID, handles.ID)), once.NewID(r.RequestID)}
+	item.IDs[0], item.IDs[1] = once.NewID(cmp.Or(r.ResponseID, handles.ID)), once.NewID(r.RequestID)
 	item.End, item.Length = max(s.End, s.Start), once.TicksOf(time.Duration(s.End-s.Start))
 	item.Scope, item.Process = s.origin()
 	item.Traits |= once.TraitsIf(s.IsLog, once.Log) | once.TraitsIf(item.Call.GatewayCache, once.Free)

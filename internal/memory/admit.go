@@ -59,7 +59,7 @@ func (m *Memory) admitItem(i int, firstInTrace bool) {
 func (m *Memory) store(r *once.Record, profile, numbers []byte, firstInTrace bool) position {
 	at, page := m.records.extend(m.now)
 	e := m.records.at(at)
-	*e = entry{key: r.Key, parent: r.Parent, id: r.IDs[0], end: r.End, length: r.Length, trace: r.Trace, process: r.Process}
+	e.key, e.parent, e.id, e.end, e.length, e.trace, e.process = r.Key, r.Parent, r.IDs[0], r.End, r.Length, r.Trace, r.Process
 	e.set(firstOfTrace, firstInTrace)
 	m.records.grew(page, page.details.add(e, profile, numbers))
 	m.post(at, r, firstInTrace)
@@ -97,7 +97,7 @@ func (m *Memory) hasRelative(r *once.Record) (found bool) {
 	for range m.naming(r.Key) {
 		return true
 	}
-	for _, id := range r.IDs {
+	for _, id := range &r.IDs {
 		if !id.Links() {
 			continue
 		}

@@ -162,9 +162,7 @@ func pack(profile, numbers []byte, item *once.Item) (newProfile, newNumbers []by
 			numbers = binary.AppendUvarint(numbers, uint64(n))
 		}
 	}
-	for _, n := range [...]uint32{r.Scope, r.Model, uint32(r.Traits)} {
-		profile = binary.LittleEndian.AppendUint32(profile, n)
-	}
+	profile = le.AppendUint32(le.AppendUint32(le.AppendUint32(profile, r.Scope), r.Model), uint32(r.Traits))
 	return packed.Append(packed.AppendBool(append(profile, has), r.Tool), numbers, &item.Result)
 }
 

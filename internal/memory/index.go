@@ -36,6 +36,7 @@ type index struct {
 	twinBuckets []bucket
 	older       [][]posting // for each page, the next posting in the chain after each slot of each entry
 	slots       int
+	usedSlots   uint8    // a bit for each slot that has had a posting; many pipelines never use some
 	first       position // the oldest entry
 	salt        uint64
 	twinStep    uint64 // what a hash must grow by to lead to the next of twinBuckets
@@ -95,6 +96,7 @@ func (x *index) add(a address, at position, s slot) {
 	if b.newest.position() < x.first {
 		*b = bucket{}
 	}
+	x.usedSlots |= 1 << s
 	*x.link(p), b.newest, b.marks = b.newest, p, b.marks|a.marks
 }
 
@@ -102,7 +104,7 @@ func (x *index) add(a address, at position, s slot) {
 // Other keys share the chain, so the caller checks each.
 func (x *index) candidates(a address, s slot) iter.Seq[position] {
 	return func(yield func(position) bool) {
-		if !a.mayHold() {
+		if !a.mayHold() || x.usedSlots>>s&1 == 0 {
 			return
 		}
 		for p := a.bucket.newest; p.position() >= x.first; p = *x.link(p) {

@@ -67,7 +67,7 @@ func (l *log[E]) edit(at position) *E {
 // grew counts bytes that a page has gained.
 func (l *log[E]) grew(p *page[E], bytes int) { p.bytes, l.used = p.bytes+bytes, l.used+bytes }
 
-// extend makes room for an entry, which the caller fills in and posts.
+// extend makes room for an empty entry, which the caller fills in and posts.
 func (l *log[E]) extend(now time.Time) (position, *page[E]) {
 	if l.end%pageLen == 0 {
 		if len(l.pages) > 0 {

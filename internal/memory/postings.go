@@ -20,17 +20,20 @@ const (
 // post adds a record's keys to the index.
 func (m *Memory) post(at position, r *once.Record, firstInTrace bool) {
 	x := &m.records.index
-	for s, key := range [...]once.Key{byKey: r.Key, byParent: r.Parent, byCounterpart: r.DuplicateOf} {
+	add := func(key once.Key, s slot) {
 		if key != 0 {
-			x.add(x.address(key, slot(s)), at, slot(s))
+			x.add(x.address(key, s), at, s)
 		}
 	}
+	add(r.Key, byKey)
+	add(r.Parent, byParent)
+	add(r.DuplicateOf, byCounterpart)
 	if firstInTrace {
 		x.add(x.address(once.Key(r.Trace), 0), at, byTrace)
 	}
-	for i, key := range r.IDKeys() {
-		if key != 0 {
-			x.add(x.address(key, 0), at, byID+slot(i))
+	for i, id := range &r.IDs {
+		if id.Links() {
+			x.add(x.address(once.Key(id), 0), at, byID+slot(i))
 		}
 	}
 	m.postAsTwin(at, r)

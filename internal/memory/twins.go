@@ -57,8 +57,8 @@ func twinMarks(hash uint64) uint32 {
 }
 
 func (m *Memory) postAsTwin(at position, r *once.Record) {
-	for i, key := range r.TwinKeys() {
-		if key != 0 {
+	for i := range once.NumTwinKeys {
+		if key := r.TwinKey(i); key != 0 {
 			hash := m.records.hash(key)
 			a := address{m.records.twinBucket(hash, r.End>>periodBits), twinMarks(hash) | m.scopes.of(r.Scope)}
 			m.records.add(a, at, byTwinKey+slot(i))
@@ -77,7 +77,8 @@ func (m *Memory) alikeElsewhere(r *once.Record) iter.Seq[position] {
 			otherScopes = scopeBits
 		}
 		first, last := periodsNear(r)
-		for i, key := range r.TwinKeys() {
+		for i := range once.NumTwinKeys {
+			key := r.TwinKey(i)
 			hash := m.records.hash(key)
 			for period := first; key != 0 && period <= last; period++ {
 				b, visited := m.records.twinBucket(hash, period), 0

@@ -53,7 +53,7 @@ func (r *Record) CounterpartKeys() [2]Key { return [2]Key{r.Key, r.DuplicateOf} 
 // asTwins links by one of a record's TwinKeys. Twins end in one window of time, or in two that touch.
 func asTwins(which int) Link {
 	return func(r *Record) [2]Key {
-		key, window := r.TwinKeys()[which], Key(r.End/TwinWindow)
+		key, window := r.TwinKey(which), Key(r.End/TwinWindow)
 		if key == 0 {
 			return [2]Key{}
 		}

@@ -19,19 +19,24 @@ const (
 	maxTwinsTried = 256
 )
 
-// TwinKeys returns two keys, of which twins share at least one. The first suits a copy whose prompt
-// leaves the cache out, and the second one whose output differs. They are 0 if the record has no twins.
-func (r *Record) TwinKeys() [2]Key {
-	c := &r.Counts
-	if r.Model == 0 || r.End == 0 || c.Empty() {
-		return [2]Key{}
+// NumTwinKeys is how many twin keys a record has. Twins share at least one of them.
+const NumTwinKeys = 2
+
+// TwinKey returns one of those keys, or 0 if the record has no twins. The first suits a copy whose prompt
+// leaves the cache out, and the second one whose output differs.
+func (r *Record) TwinKey(which int) Key {
+	c, model := &r.Counts, Key(r.Model)<<32
+	switch {
+	case r.Model == 0 || r.End == 0 || c.Empty():
+		return 0
+	case which == 0:
+		return Combine(model|Key(c.uncached()-c.OutsidePrompt), Key(c.Output-c.OutsideOutput))
 	}
-	model := Key(r.Model) << 32
-	return [2]Key{
-		Combine(model|Key(c.uncached()-c.OutsidePrompt), Key(c.Output-c.OutsideOutput)),
-		Combine(model | Key(c.Prompt-c.OutsidePrompt)),
-	}
+	return Combine(model | Key(c.Prompt-c.OutsidePrompt))
 }
+
+// TwinKeys returns both keys.
+func (r *Record) TwinKeys() [NumTwinKeys]Key { return [...]Key{r.TwinKey(0), r.TwinKey(1)} }
 
 // nearness says how much two records have in common besides their counts and time.
 type nearness uint8
@@ -86,7 +91,7 @@ func (d *Decision) joinTwins() {
 	for which := range 2 {
 		d.keyed = d.keyed[:0]
 		for i := range int32(len(d.records)) {
-			if key := d.records[i].TwinKeys()[which]; key != 0 {
+			if key := d.records[i].TwinKey(which); key != 0 {
 				d.keyed = append(d.keyed, keyed{key, i})
 			}
 		}

@@ -114,13 +114,13 @@ func flagsOf(r *pricing.Result) uint64 {
 
 var otherFlags = [...]uint64{hasSavings, hasMax, hasList, hasBilled}
 
-func otherAmounts(r *pricing.Result) [len(otherFlags)]*float64 {
-	return [...]*float64{&r.Cost.Savings, &r.Cost.Max, &r.Cost.List, &r.Call.Billed}
+func otherAmounts(r *pricing.Result) []*float64 {
+	return []*float64{&r.Cost.Savings, &r.Cost.Max, &r.Cost.List, &r.Call.Billed}
 }
 
-func names(r *pricing.Result) [10]*string {
+func names(r *pricing.Result) []*string {
 	call, cost := &r.Call, &r.Cost
-	return [...]*string{&cost.Provider, &cost.Model, &cost.Region, &cost.Speed, &cost.Router, &cost.Label, &call.Tier, &call.Window, &call.Refusal, &r.Overrides.Region}
+	return []*string{&cost.Provider, &cost.Model, &cost.Region, &cost.Speed, &cost.Router, &cost.Label, &call.Tier, &call.Window, &call.Refusal, &r.Overrides.Region}
 }
 
 // Amounts are the first things in a packed result, and can be read without the rest.
