@@ -27,7 +27,7 @@ func (r *Reader) describe(out *Reading) {
 		out.Identity.Request, out.Identity.Provider = r.underPrefix.Request, cmp.Or(out.Identity.Provider, r.underPrefix.Provider)
 	}
 	if out.Identity.Request == "" && out.Identity.Response == "" {
-		out.Identity.Request = r.requestedModel()
+		out.Identity.Request = cmp.Or(r.requestedModel(), modelInName(r.name))
 	}
 	if e.cutsBedrockID {
 		out.Identity.Request = pricing.RestoreBedrockID(out.Identity.Request)
@@ -43,6 +43,15 @@ func (r *Reader) describe(out *Reading) {
 	if out.HasUsage {
 		r.describeUsage(out)
 	}
+}
+
+// modelInName returns the model that ends a span's name, as in "chat gpt-5" or "llm.openai/gpt-5", if it is of a well-known family.
+func modelInName(name string) string {
+	last := strings.TrimPrefix(name[strings.LastIndexByte(name, ' ')+1:], "llm.")
+	if len(last) <= usage.MaxIDBytes && (strings.Contains(last, "gpt-") || strings.Contains(last, "claude-") || strings.Contains(last, "gemini-")) {
+		return last
+	}
+	return ""
 }
 
 // completeIdentity uses the attributes that few records have.

@@ -75,8 +75,12 @@ func (r *Reader) readFlat(event string, attributes pcommon.Map) {
 func (r *Reader) flatKey(name string) (flatKey, bool) {
 	flat, isCount := r.table.flat[name]
 	if !isCount && mayBeUsage(name) && !r.table.has(name) {
-		if k := r.learn(name); k != nil && k.role == roleCount && k.standing == prefixed && k.field != merge.Uncached {
+		k := r.learn(name)
+		if k != nil && k.role == roleCount && k.standing == prefixed && k.field != merge.Uncached {
 			return flatKey{field: k.field}, true
+		}
+		if k != nil && (k.role == roleCount || k.role == roleOwnModel) {
+			r.roles |= 1 << roleInEvent
 		}
 	}
 	return flat, isCount

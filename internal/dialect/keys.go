@@ -139,6 +139,7 @@ const (
 	roleOpenRoutersBill
 	roleOwnKey
 	roleCorrected
+	roleInEvent // no key has it: an event has a count or a model that was not read
 	roleCount
 	roleCarrier
 	roleUnknown // a count that is not understood

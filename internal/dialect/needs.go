@@ -90,7 +90,13 @@ func (t *Table) NeedOfEvent(name string) Need {
 	if _, isCount := NewReader(t).flatKey(name); isCount {
 		return Wanted | Numeric | ShowsUsage
 	}
-	if slices.Contains([]string{"gen_ai.response.model", "model", "gen_ai.response.id", "service_tier", "speed", "inference_geo", "type"}, name) {
+	switch need := t.NeedOf(name); { // by noteUnread
+	case need.Has(Numeric) && need.Has(ShowsUsage):
+		return need
+	case ownFact(name) == roleRequestModel:
+		return Wanted
+	}
+	if slices.Contains([]string{"gen_ai.response.id", "service_tier", "speed", "inference_geo", "type"}, name) {
 		return Wanted // by readFlat
 	}
 	return 0

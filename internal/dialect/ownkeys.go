@@ -91,7 +91,7 @@ func (r *Reader) mayBeCall(usageKey string, isNamed bool) bool {
 // findOwnIdentity looks for a model and a provider among the keys that have the first step of a usage key,
 // and reports whether it found a model. Of several, the one that is nearest to that key wins.
 func (r *Reader) findOwnIdentity(usageKey string) bool {
-	prefix := usageKey[:strings.IndexByte(usageKey, '.')+1]
+	prefix := usageKey[:strings.IndexAny(usageKey, ".[")+1]
 	if prefix == "" || r.underPrefix.Request != "" {
 		return prefix != ""
 	}

@@ -91,7 +91,9 @@ func NewTable(user *Names) (*Table, error) {
 			if name == "" || strings.HasPrefix(name, "cache_usage.") || t.has(name) {
 				return nil, fmt.Errorf("%s: %q is empty, is the processor's own, or is listed twice", list.setting, name)
 			}
-			t.add(list.like, name)
+			if t.add(list.like, name); list.like.role == roleCount {
+				t.flat[name] = flatKey{field: list.like.field}
+			}
 		}
 	}
 	users := *t

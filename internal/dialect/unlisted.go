@@ -91,6 +91,9 @@ func (r *Reader) learn(name string) *key {
 
 // keyByWords works out what a key means from its words alone.
 func keyByWords(name string) *key {
+	if k := detailsByWords(name); k != nil {
+		return k
+	}
 	for _, prefix := range usagePrefixes {
 		if rest, under := strings.CutPrefix(name, prefix); under {
 			return countByWords(rest, prefixed)
@@ -100,7 +103,7 @@ func keyByWords(name string) *key {
 		return &key{role: roleOwnModel}
 	}
 	words := merge.Words(name)
-	if len(words) == 0 || slices.ContainsFunc(words, isNotOfOneCall) {
+	if len(words) == 0 || isArgument(name) || slices.ContainsFunc(words, isNotOfOneCall) {
 		return nil
 	}
 	steps := strings.Split(name, ".")
@@ -141,6 +144,20 @@ func keyByWords(name string) *key {
 		}
 	}
 	return nil
+}
+
+// detailsByWords finds a member of a flattened usage object that is an object itself, as "usage.prompt_tokens_details" is.
+func detailsByWords(name string) *key {
+	namespace := namespaceOf(name)
+	if member := name[len(namespace):]; strings.HasSuffix(namespace, "usage.") && strings.Contains(member, "oken") && strings.HasSuffix(member, "etails") {
+		return &key{role: roleCarrier, carrier: &carrier{details: member, own: true, unsure: true, found: true}}
+	}
+	return nil
+}
+
+// isArgument reports whether a key is deep inside what a function was given, where any counts are an earlier call's.
+func isArgument(name string) bool {
+	return (strings.HasPrefix(name, "input.") || strings.HasPrefix(name, "inputs.")) && strings.Count(name, ".") > 1
 }
 
 // isNotOfOneCall reports whether a word shows that a key is about many calls, or about what a call may use.

@@ -16,7 +16,7 @@ import (
 
 // signsOfAModel are the roles of which a record needs one to be searched.
 const signsOfAModel = 1<<roleProvider | 1<<roleRequestModel | 1<<roleResponseModel | 1<<roleOwnModel | 1<<roleKind |
-	1<<roleCount | 1<<roleCarrier
+	1<<roleCount | 1<<roleCarrier | 1<<roleInEvent
 
 // sighting is what has been seen of a call's counts: a key that holds each, or "".
 type sighting struct{ input, output string }
@@ -33,7 +33,7 @@ func (s *sighting) isWhole() bool { return s.input != "" && s.output != "" }
 
 // noteUnread reports whether a record that gave no usage has a call's counts all the same, and names their keys.
 func (r *Reader) noteUnread(record *Record) bool {
-	if r.emitter.family != 0 || r.kind() > Call || !r.isAboutAModel() {
+	if r.emitter.family != 0 || r.kind() > Call || !r.isAboutAModel(record) {
 		return false
 	}
 	var seen sighting
@@ -57,31 +57,31 @@ func (r *Reader) noteUnread(record *Record) bool {
 	return true
 }
 
-// isAboutAModel reports whether a record has a key that only LLM telemetry has, or the name of a well-known model.
-func (r *Reader) isAboutAModel() bool {
-	if r.facts[roleProvider] != 0 || r.modelHasNamespace() || r.hasLLMKind() || isWellKnown(r.text(roleRequestModel)) || isWellKnown(r.text(roleOwnModel)) {
+// isAboutAModel reports whether a record has a key that only LLM telemetry has, or names a well-known model or its maker.
+func (r *Reader) isAboutAModel(record *Record) bool {
+	if r.facts[roleProvider] != 0 || r.modelHasNamespace() || r.hasLLMKind() ||
+		isWellKnown(r.text(roleRequestModel)) || isWellKnown(r.text(roleOwnModel)) || isWellKnown(r.text(rolePlainProvider)) ||
+		slices.ContainsFunc(r.hits, func(h hit) bool { return h.key.carrier == foundModelsResponse }) {
 		return true
 	}
-	if r.roles&(1<<roleCount|1<<roleCarrier) == 0 {
+	if r.roles&(1<<roleCount|1<<roleInEvent) == 0 {
 		return false
 	}
-	for _, h := range r.hits {
-		if h.key.carrier == foundModelsResponse {
-			return true
-		}
+	// Beside counts of tokens, the name may stand anywhere.
+	found := isWellKnown(r.name) || hasWellKnown(record.Attributes)
+	for i := range record.NumEvents {
+		found = found || hasWellKnown(record.Events.At(i).Attributes())
 	}
-	if isWellKnown(r.text(rolePlainProvider)) {
-		return true
-	}
-	if r.roles&(1<<roleCount) == 0 {
-		return false
-	}
-	for _, value := range r.attributes.All() {
+	return found
+}
+
+func hasWellKnown(values pcommon.Map) bool {
+	for _, value := range values.All() {
 		if isWellKnown(value.Str()) {
 			return true
 		}
 	}
-	return isWellKnown(r.name)
+	return false
 }
 
 // wellKnown are parts of the names of the commonest models and their makers.
@@ -99,7 +99,7 @@ func isWellKnown(name string) bool {
 func (r *Reader) search(values pcommon.Map, seen *sighting) {
 	for name, value := range values.All() {
 		if n, _ := attrs.Count(value); n > 0 {
-			if side := r.sideOf(name); side != ofNeither && !r.table.ignores(name) {
+			if side := r.sideOf(name); side != ofNeither && !r.table.ignores(name) && !isArgument(name) {
 				seen.add(side, name)
 			}
 		} else if text := contentOf(value); speaksOfUsage(text) && !isRequest(name) && !r.table.ignores(name) && r.hasCounts(text) {

@@ -2,10 +2,12 @@ package dialect
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
+	"github.com/cacheusage/cacheusage/internal/attrs"
 	"github.com/cacheusage/cacheusage/internal/merge"
 	"github.com/cacheusage/cacheusage/internal/pyrepr"
 	"github.com/cacheusage/cacheusage/internal/usage"
@@ -17,7 +19,7 @@ const maxReprBytes = 1 << 20
 func (r *Reader) readUsageObject(h hit, inBody bool) {
 	c, f := h.key.carrier, &r.frame
 	text := textOf(h.value)
-	if c.found && !strings.Contains(text, "oken") {
+	if c.found && (!strings.Contains(text, "oken") || c.details != "" && !r.hasCountBeside(h.key.name)) {
 		return
 	}
 	if len(text) <= maxReprBytes && strings.ContainsAny(text, "'(") {
@@ -54,6 +56,14 @@ func (r *Reader) readUsageObject(h hit, inBody bool) {
 	var raw merge.Stream
 	raw.Add(f)
 	r.addRaw(&raw, !c.found)
+}
+
+// hasCountBeside reports whether the record's input count was read from the namespace of this key.
+func (r *Reader) hasCountBeside(name string) bool {
+	return slices.ContainsFunc(r.hits, func(h hit) bool {
+		n, _ := attrs.Count(h.value)
+		return n > 0 && n == r.counts.Get(merge.Input) && namespaceOf(h.key.name) == namespaceOf(name)
+	})
 }
 
 // addOwn adds the frame that has been read to the emitter's own counts.

@@ -265,7 +265,7 @@ scenarios:
       - {attributes: {<<: *model, acme.choices.0.meta.numPromptTokens: "105", acme.choices.0.meta.numOutputTokens: "50"}, want: *said}
       - {attributes: *model, events: [{acme.tokens.in: 106, acme.tokens.out: 50}], want: *said}
       - {attributes: {acme.engine: gpt-5, acme.input_tokens: 107, acme.output_tokens: 50}, want: *unread}
-      - {name: chat gpt-5, attributes: {acme.input_tokens: 108, acme.output_tokens: 50}, want: *unread}
+      - {name: chat gpt-5, attributes: {acme.input_tokens: 108, acme.output_tokens: 50}, want: *said}
   - name: counts in a request, a conversation, a step or a failed call are not said
     config: {attributes: {ignore: [acme.noise]}}
     records:
@@ -292,3 +292,25 @@ scenarios:
       - {attributes: &plain {model: gpt-5, input_token_count: 1100, cached_content_token_count: 1000, output_token_count: 50}, want: {cost.total: 0.00075, notes: null}}
       - {attributes: {<<: *plain, model: claude-sonnet-5}, want: *unreported}
       - {attributes: {<<: *plain, model: parser-2}, want: *nothing}
+  - name: a flattened response has its details read, and is no call where it is an argument
+    bill: 0.0015
+    records:
+      - attributes: &flattened
+          result[0].model: gpt-5
+          result[2].usage.prompt_tokens: 1100
+          result[2].usage.completion_tokens: 50
+          result[2].usage.prompt_tokens_details: "{'audio_tokens': None, 'cached_tokens': 1000}"
+        want: {cost.total: 0.00075, notes: null}
+      - {attributes: {<<: *flattened, judge.usage.completion_tokens_details: '{"audio_tokens":9}'}, want: {cost.total: 0.00075}}
+      - {attributes: {inputs.response.model: gpt-5, inputs.response.usage.prompt_tokens: 1100, inputs.response.usage.completion_tokens: 50}, want: *nothing}
+  - name: a response that is flattened into an event is said
+    records:
+      - {events: [{response.raw.model: gpt-5, response.raw.usage.prompt_tokens: 100, response.raw.usage.completion_tokens: 50}], want: *unread}
+      - {events: [{lexer.input_tokens: 100, lexer.output_tokens: 50}], want: *nothing}
+  - name: the user's names are read in events too
+    config: {attributes: {input: [acme.in], output: [acme.out]}}
+    record: {attributes: *model, events: [{acme.in: 100, acme.out: 500}], want: {cost.total: 0.0052}}
+  - name: a record that names no model has the one that ends its name
+    records:
+      - {name: llm.anthropic/claude-sonnet-5, attributes: &nameless {gen_ai.usage.input_tokens: 100, gen_ai.usage.output_tokens: 500}, want: {cost.total: 0.0052}}
+      - {name: chat with support, attributes: *nameless, want: {notes: [no_model]}}
