@@ -29,8 +29,8 @@ type Reader struct {
 	table   *Table
 	learned map[string]*key // the unlisted keys that it has met; nil for those that mean nothing
 	kinds   map[string]Kind // likewise, the names of kinds of span
+	recent  *[64]meaning    // of the last record's keys, by their place
 
-	recent           [64]meaning // of the last record's keys, by their place
 	hits             []hit
 	roles            uint64 // a bit for each role among the hits
 	standings        uint8  // a bit for each standing among the counts that are read by their words
@@ -60,13 +60,13 @@ type Reader struct {
 
 // NewReader returns a reader that uses the table.
 func NewReader(table *Table) *Reader {
-	return &Reader{table: table, learned: map[string]*key{}, kinds: map[string]Kind{}}
+	return &Reader{table: table, learned: map[string]*key{}, kinds: map[string]Kind{}, recent: new([64]meaning)}
 }
 
-// Release drops the reader's references to telemetry.
+// Release drops the reader's references to telemetry, but for the names of a few attributes.
 func (r *Reader) Release() {
 	clear(r.hits[:cap(r.hits)])
-	*r = Reader{table: r.table, learned: r.learned, kinds: r.kinds, hits: r.hits[:0], reading: Reading{Stated: r.reading.Stated[:0]}}
+	*r = Reader{table: r.table, learned: r.learned, kinds: r.kinds, recent: r.recent, hits: r.hits[:0], reading: Reading{Stated: r.reading.Stated[:0]}}
 }
 
 // Read returns all that a record says. The result is valid until the next is read.

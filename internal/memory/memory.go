@@ -34,6 +34,7 @@ type Memory struct {
 	spansAgain []int
 	related    related
 	last       climb // the last climb from a parent, which its next child would repeat
+	toVisit    []*bucket
 	touched    uint32
 }
 

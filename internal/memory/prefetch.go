@@ -10,9 +10,7 @@ import "github.com/cacheusage/cacheusage/internal/once"
 const prefetchLen = 64
 
 func (m *Memory) prefetch(items []once.Item) {
-	const mostPerItem = 13
-	var room [prefetchLen * mostPerItem]*bucket
-	buckets, x := room[:0], &m.records.index
+	buckets, x := m.toVisit[:0], &m.records.index
 	for i := range items {
 		r := &items[i].Record
 		// A key's neighbouring buckets may lie on two lines of the cache, so both ends are visited.
@@ -35,7 +33,8 @@ func (m *Memory) prefetch(items []once.Item) {
 	for _, b := range buckets {
 		sum += b.marks
 	}
-	m.touched = sum
+	clear(buckets) // an index that has been replaced must not be kept alive
+	m.touched, m.toVisit = sum, buckets
 }
 
 func (m *Memory) prefetchTraces(others []Other) {
