@@ -29,6 +29,7 @@ type Reader struct {
 	table   *Table
 	learned map[string]*key // the unlisted keys that it has met; nil for those that mean nothing
 	kinds   map[string]Kind // likewise, the names of kinds of span
+	sides   map[string]side // and of the numbers that the safety net has seen
 	recent  *[64]meaning    // of the last record's keys, by their place
 
 	hits             []hit
@@ -59,7 +60,7 @@ type Reader struct {
 
 // NewReader returns a reader that uses the table.
 func NewReader(table *Table) *Reader {
-	return &Reader{table: table, learned: map[string]*key{}, kinds: map[string]Kind{}, recent: new([64]meaning)}
+	return &Reader{table: table, learned: map[string]*key{}, kinds: map[string]Kind{}, sides: map[string]side{}, recent: new([64]meaning)}
 }
 
 // Release drops the reader's references to telemetry, but for the names of a few attributes.

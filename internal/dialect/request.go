@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/cacheusage/cacheusage/internal/merge"
+	"github.com/cacheusage/cacheusage/internal/pyrepr"
 	"github.com/cacheusage/cacheusage/internal/usage"
 )
 
@@ -33,7 +34,11 @@ func (r *Reader) requestedTier() (tier, speed string) {
 func (r *Reader) requestedModel() (model string) {
 	for _, h := range r.hits {
 		if h.key.role == roleParameters && model == "" {
-			model = usage.Clip(gjson.Get(textOf(h.value), "model").Str, usage.MaxIDBytes)
+			parameters := textOf(h.value)
+			if strings.HasPrefix(parameters, "{'") && len(parameters) <= maxReprBytes {
+				parameters = pyrepr.ToJSON(parameters)
+			}
+			model = usage.Clip(gjson.Get(parameters, "model").Str, usage.MaxIDBytes)
 		}
 	}
 	return model

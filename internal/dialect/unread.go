@@ -33,7 +33,8 @@ func (s *sighting) isWhole() bool { return s.input != "" && s.output != "" }
 
 // noteUnread reports whether a record that gave no usage has a call's counts all the same, and names their keys.
 func (r *Reader) noteUnread(record *Record) bool {
-	if r.emitter.family != 0 || r.kind() > Call || !r.isAboutAModel(record) {
+	// Steps and agents repeat what their calls returned. So does a Mastra step, whose counts are on its parent if not on itself.
+	if r.emitter.family != 0 || r.kind() > Call || r.text(roleKind) == "model_step" || !r.isAboutAModel(record) {
 		return false
 	}
 	var seen sighting

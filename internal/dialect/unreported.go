@@ -15,6 +15,8 @@ const minCachedPrompt = 1024
 type gaps struct {
 	everyCount bool
 	writes     bool // it lacks the writes, and shows that the cache is in use
+	// translated is set if a framework has put Claude's usage in other words, and left the cache out.
+	translated bool
 	// asksToCache is set if the recorded request has a cache breakpoint.
 	asksToCache bool
 	// input is set if there is no count of it, although every call has a prompt.
@@ -40,7 +42,8 @@ func (r *Reader) findGaps() (g gaps) {
 		g.thoughts, g.thoughtsInTotal = !all.Has(merge.Total), all.Has(merge.Total) && !e.isListed()
 	}
 	g.closingUsage = all.Get(merge.Output) == 1 && !r.providersOwn && all.StopReason == "" && r.facts[roleFinishReasons] == 0 && e.family == 0
-	if r.providersOwn && !r.restatesClaudes() || e.cache == omitsZeros || all.Get(merge.Write) > 0 || !all.Has(merge.Output) {
+	g.translated = r.providersOwn && r.restatesClaudes()
+	if r.providersOwn && !g.translated || e.cache == omitsZeros || all.Get(merge.Write) > 0 || !all.Has(merge.Output) {
 		return g
 	}
 	g.everyCount = all.SaysNothingOfCache() || e.cache == zeroesUnknown && all.Get(merge.Read) == 0
@@ -74,7 +77,7 @@ func (r *Reading) cacheMayBeUnreported(hints *merge.Hints, isClaude bool, tokens
 	isLong := tokens[usage.Uncached] >= minCachedPrompt || tokens.Prompt() >= minCachedPrompt && r.gaps.everyCount
 	// An input count that leaves the cache out says nothing of the prompt's length.
 	mayExclude := hints.Rule == merge.Excludes || hints.Emitter == merge.Excludes ||
-		isClaude && (r.gaps.asksToCache || r.emitter.cache == zeroesUnknown || r.mayHaveClaudesInput(hints))
+		isClaude && (r.gaps.asksToCache || r.gaps.translated && hints.Rule == merge.Unstated || r.emitter.cache == zeroesUnknown || r.mayHaveClaudesInput(hints))
 	if r.gaps.everyCount && (isLong || mayExclude || r.emitter.cache == dropsCache) {
 		return true
 	}

@@ -164,7 +164,7 @@ func (c concepts) field() (Field, Sense) {
 	case c.has(priority | flex):
 		return 0, Unbilled
 	case c.has(input|prompt) == c.has(output):
-		if c.has(total) && !c.has(audio|image|video) {
+		if c.has(total) && !c.has(audio|image|video) || c == tokens {
 			return Total, Counted
 		}
 	case c.has(output):

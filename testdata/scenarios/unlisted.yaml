@@ -314,3 +314,12 @@ scenarios:
     records:
       - {name: llm.anthropic/claude-sonnet-5, attributes: &nameless {gen_ai.usage.input_tokens: 100, gen_ai.usage.output_tokens: 500}, want: {cost.total: 0.0052}}
       - {name: chat with support, attributes: *nameless, want: {notes: [no_model]}}
+  - name: a listed framework that puts Claude's usage in Gemini's words may have lost the cache too
+    record:
+      scope: gcp.vertex.agent
+      attributes: {<<: *model, gcp.vertex.agent.llm_response: '{"usageMetadata":{"promptTokenCount":100,"candidatesTokenCount":500,"totalTokenCount":600}}'}
+      want: *unreported
+  - name: tokens of no kind are the total, and printed parameters name the model
+    records:
+      - {attributes: {gen_ai.request.model: gemini-2.5-flash, acme.metrics: '{"prompt_tokens":500,"completion_tokens":200,"tokens":1300}'}, want: {tokens.output: 800}}
+      - {attributes: {<<: *nameless, llm.invocation_parameters: "{'stream': False, 'model': 'claude-sonnet-5'}"}, want: {cost.total: 0.0052}}
