@@ -89,7 +89,7 @@ func (r *Reader) describeUsage(out *Reading) {
 	out.tierRequested = r.fillFacts()
 	out.notes = r.notes
 	out.hasProvidersInput = r.passesOnInput(out.Stated) && !speaksOpenAI(id.Provider)
-	out.emitter, out.ownWords, out.NeedsKnownModel = e, r.ownWords && !e.isListed(), r.needsKnownModel
+	out.emitter, out.ownWords, out.NeedsKnownModel = e, r.ownWords && !e.isListed() || e.input == byRelease, r.needsKnownModel
 	if out.reasoning = e.reasoning; r.text(roleSemantics) == "inclusive" {
 		out.reasoning = merge.Includes
 	}

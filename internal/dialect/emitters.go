@@ -28,6 +28,7 @@ const (
 	asProvider
 	asProviderOnConverse    // only on the spans of Bedrock's Converse API
 	asProviderWithGenAIKeys // only on spans that follow the GenAI conventions
+	byRelease               // older releases pass on the provider's own count, and newer ones follow the conventions
 	excludesCache           // whoever the provider is
 )
 
@@ -112,10 +113,12 @@ var emitters = []Emitter{
 	{scopes: []string{"opentelemetry.instrumentation.langchain", "mlflow*"}, cache: zeroesWrites},
 	{scopes: []string{"opentelemetry.instrumentation.google_genai"}, reasoning: merge.Includes},
 	{scopes: []string{"@openlit/*", "openlit.*"}, input: asProvider, inexactOutput: true},
+	{scopes: []string{"strands.telemetry*"}, input: byRelease, reportsCalls: true}, // for Python
 	{scopes: []string{"strands*"}, markers: []string{"strands-agents"}, input: asProvider, reportsCalls: true},
 	{scopes: []string{"pydantic-ai"}, reportsCalls: true, agentByDefault: true, cache: omitsZeros, reasoning: merge.Includes},
 	{scopes: []string{"org.springframework*", "io.micrometer*", "spring*"}, input: asProvider},
-	{scopes: []string{"OpenTelemetry::Instrumentation::RubyLLM", "agent_framework*"}, input: asProvider},
+	{scopes: []string{"OpenTelemetry::Instrumentation::RubyLLM"}, input: asProvider},
+	{scopes: []string{"agent_framework*"}, input: byRelease},
 	{scopes: []string{"envoyproxy/ai-gateway"}, input: asProviderWithGenAIKeys},
 	{scopes: []string{"litellm*"}, cache: dropsCache},
 	{scopes: []string{"com.opencode"}, input: excludesCache, reasoning: merge.Excludes},

@@ -106,7 +106,7 @@ func TestAKeyIsReadByItsOwnValueAndNotTheLastRecords(t *testing.T) {
 				record.Attributes.PutInt(key, 12)
 			}
 		}
-		assert.Equal(t, isInt, reader.Read(&record).HasUsage)
+		assert.Equal(t, isInt, len(reader.Read(&record).UnknownKeys) == 0)
 	}
 }
 

@@ -52,6 +52,10 @@ func (r *Reader) noteUnread(record *Record) bool {
 	if !seen.isWhole() && !hasTotal || failed(record) {
 		return false
 	}
+	// A record that the quick test passes over is read only if it follows a call, which must make no difference.
+	if record.NumEvents == 0 && !record.HasBody && !r.table.MayMatter(record.Attributes) {
+		return false
+	}
 	if r.events = (merge.Stream{}); seen.isWhole() {
 		r.reading.UnknownKeys, r.notes = slices.Compact([]string{seen.input, seen.output}), r.notes|usage.UnknownUsageKey
 	}

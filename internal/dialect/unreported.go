@@ -88,7 +88,7 @@ func (r *Reading) cacheMayBeUnreported(hints *merge.Hints, isClaude bool, tokens
 // mayHaveClaudesInput reports whether nothing rules out that the input count is Anthropic's own, which
 // many emitters pass on as it is.
 func (r *Reading) mayHaveClaudesInput(hints *merge.Hints) bool {
-	return !r.emitter.isListed() && hints.Rule == merge.Unstated && !r.gatewayCache && !speaksOpenAI(r.Identity.Provider)
+	return (!r.emitter.isListed() || r.emitter.input == byRelease) && hints.Rule == merge.Unstated && !r.gatewayCache && !speaksOpenAI(r.Identity.Provider)
 }
 
 // thinksByDefault reports whether a model is a Gemini that thinks unless it is told not to. Its API counts

@@ -15,7 +15,7 @@ type Hints struct {
 	Model    string
 	// Reasoning says whether the emitter is known to have reasoning in its output count.
 	Reasoning Inclusion
-	// OwnWords is set if the counts are under names of the emitter's own, for which no convention holds.
+	// OwnWords is set if the counts are under names of the emitter's own, or if for another reason no convention holds.
 	OwnWords bool
 }
 
@@ -135,14 +135,18 @@ func (c *Counts) uncached(how *Hints, notes *usage.Notes) int64 {
 	if onTop := v[Total] - input - v[Output] - v[Thoughts]; c.Has(Total) && (onTop == cached && v[Reasoning] != cached || onTop == cached+v[Reasoning]) {
 		stated = Excludes // the total counts the cache on top of the input
 	}
+	// An input that is only just above the cache is hardly so by chance.
+	justAbove := input-cached <= input/10
 	switch stated = cmp.Or(stated, how.Rule); {
 	case stated == Excludes:
 		return input
 	case input >= cached && cmp.Or(stated, how.Emitter) == Excludes:
+		if justAbove && cached > 0 && stated == Unstated { // a later release of the emitter may have put the cache in
+			*notes |= usage.InputAssumed
+		}
 		return input
 	case input >= cached:
-		// An input that is only just above the cache is hardly so by chance.
-		if how.OwnWords && cached > 0 && input-cached > input/10 && cmp.Or(stated, how.Emitter) == Unstated && strings.HasPrefix(how.Model, "claude") {
+		if how.OwnWords && cached > 0 && !justAbove && cmp.Or(stated, how.Emitter) == Unstated && strings.HasPrefix(how.Model, "claude") {
 			*notes |= usage.InputAssumed
 		}
 		return input - cached

@@ -33,7 +33,7 @@ func TestACountIsKnownInAnySpelling(t *testing.T) {
 		merge.ReadAudio:  "cached_audio_tokens",
 		merge.Reasoning:  "completion_tokens_details.reasoning_tokens thinkingTokens",
 		merge.Thoughts:   "thoughtsTokenCount",
-		merge.Total:      "total_tokens totalTokenCount",
+		merge.Total:      "total_tokens totalTokenCount tokens",
 		merge.Searches:   "server_tool_use.web_search_requests",
 	} {
 		for key := range strings.FieldsSeq(keys) {
@@ -47,7 +47,7 @@ func TestACountIsKnownInAnySpelling(t *testing.T) {
 func TestOtherKeysAreNotTakenForCounts(t *testing.T) {
 	for sense, keys := range map[merge.Sense]string{
 		merge.Unbilled: "input_cost max_output_tokens accepted_prediction_tokens time_to_first_token input_text_tokens",
-		merge.Unknown:  "cache_tokens input_hologram_tokens cache_read_write_tokens cached_output_tokens tokens",
+		merge.Unknown:  "cache_tokens input_hologram_tokens cache_read_write_tokens cached_output_tokens",
 	} {
 		for key := range strings.FieldsSeq(keys) {
 			assert.Equal(t, sense, merge.MeaningOf(merge.Words(key)).Sense, key)

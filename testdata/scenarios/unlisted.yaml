@@ -323,3 +323,10 @@ scenarios:
     records:
       - {attributes: {gen_ai.request.model: gemini-2.5-flash, acme.metrics: '{"prompt_tokens":500,"completion_tokens":200,"tokens":1300}'}, want: {tokens.output: 800}}
       - {attributes: {<<: *nameless, llm.invocation_parameters: "{'stream': False, 'model': 'claude-sonnet-5'}"}, want: {cost.total: 0.0052}}
+  - name: an emitter's way of counting the input can change with a release
+    records:
+      - {scope: agent_framework, attributes: *unsplit, want: *at5m}
+      - {scope: agent_framework, attributes: {<<: *unsplit, gen_ai.usage.input_tokens: 100}, want: *at5m}
+      - {scope: agent_framework, attributes: &far {<<: *unsplit, gen_ai.usage.input_tokens: 20000}, want: {tokens.uncached: 7000, notes: [input_assumed]}}
+      - {scope: pipecat, attributes: *unsplit, want: {tokens.uncached: 13100, notes: [input_assumed]}}
+      - {scope: pipecat, attributes: *far, want: {tokens.uncached: 20000, notes: null}}
