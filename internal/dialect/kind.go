@@ -82,7 +82,8 @@ func (r *Reader) hasLLMKind() bool {
 
 // ranModel reports whether a record of this kind says that a model or an agent ran in it.
 func (r *Reader) ranModel(kind Kind) bool {
-	return (kind == Agent || (kind == Call || kind == Step) && r.namesModel()) && (r.modelHasNamespace() || r.hasLLMKind())
+	return (kind == Agent || (kind == Call || kind == Step) && r.namesModel()) &&
+		(r.modelHasNamespace() || r.hasLLMKind() || isWellKnown(r.text(roleRequestModel)))
 }
 
 // errorKey is the attribute that a call has if it failed.
