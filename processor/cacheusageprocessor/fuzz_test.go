@@ -68,6 +68,15 @@ func FuzzRawUsage(f *testing.F) {
 	})
 }
 
+func FuzzUnreadTextSetsNoCost(f *testing.F) {
+	f.Add(`{"type":"message","model":"gpt-5","usage":{"input":9,"output":4}}`, `Reply(usage=Usage(prompt_tokens=9, completion_tokens=4))`)
+	f.Add(`"{\"tokens\":{\"in\":`, `}:=usage:{=1`)
+	fuzzRecords(f, func(t *testing.T, payload, output string, try func(record) values) {
+		got := try(record{Trace: -1, Attributes: values{"gen_ai.request.model": "gpt-5", "acme.payload": payload, "acme.llm.output": output}})
+		require.NotContains(t, got, totalKey)
+	})
+}
+
 func FuzzModelIDs(f *testing.F) {
 	f.Add("aws.bedrock", "arn:aws:bedrock:eu-west-1:1:inference-profile/eu.anthropic.claude-haiku-4-5-20251001-v1:0")
 	f.Add("a \xff", strings.Repeat("Ⱥ", 200))

@@ -26,38 +26,57 @@ const (
 
 // beyondTheRecords lists the recordings that are wrong in a way that no record can show.
 var beyondTheRecords = map[string]string{
-	"java-langchain4j-opentelemetry/logs":           onlyMessages,
-	"openlit/traces":                                addsFirstFrame,
-	"python-agent365-openai/traces":                 "Its streamed calls have no usage, and name no model.",
-	"python-autogen-openinference-anthropic/traces": noUsage,
-	"python-ciphyrs-gemini/traces":                  noUsage,
-	"python-crewai-openinference/traces":            noUsage,
-	"python-crewai-openllmetry-stacked/traces":      addsFirstFrame,
-	"python-dspy-openinference-anthropic/traces":    noUsage,
-	"python-dspy-openinference-gemini/traces":       noUsage,
-	"python-dspy-openinference-openai/traces":       noUsage,
-	"python-elastic-openai/logs":                    onlyMessages,
-	"python-fast-agent-anthropic/traces":            noSignOfACall,
-	"python-genai-otel-gemini/traces":               noStreamedSpan,
-	"python-grafana-anthropic/traces":               noStreamedUsage,
-	"python-grafana-openai/traces":                  noStreamedUsage,
-	"python-griptape-anthropic/traces":              noSignOfACall,
-	"python-griptape-openai/traces":                 noSignOfACall,
-	"python-instructor-openinference-openai/traces": noUsage,
-	"python-judgeval-gemini/traces":                 noStreamedSpan,
-	"python-llamaindex-openllmetry-openai/traces":   noSignOfACall,
-	"python-mcp-agent-gemini/traces":                "Its spans have no usage.",
-	"python-mlflow-anthropic/traces":                noStreamedUsage,
-	"python-netra-anthropic/traces":                 addsFirstFrame,
-	"python-openllmetry-anthropic/traces":           addsFirstFrame,
-	"python-semantic-kernel-anthropic/traces":       noUsage,
-	"python-splunk-langchain-anthropic/traces":      noUsage,
-	"python-splunk-crewai-anthropic/traces":         noUsage,
-	"python-splunk-crewai-openai/traces":            noUsage,
-	"python-traceai-adk-anthropic/logs":             onlyMessages,
-	"python-traceai-adk-gemini/logs":                onlyMessages,
-	"python-upsonic-openai/traces":                  noUsage,
+	"aws-distro-gemini/traces":                         noUsage,
+	"aws-distro-openai/traces":                         noUsage,
+	"go-genkit-openai/traces":                          noStreamedUsage,
+	"java-langchain4j-opentelemetry/logs":              onlyMessages,
+	"mastra-arize-anthropic/logs":                      onlyMessages,
+	"mastra-arize-gemini/logs":                         onlyMessages,
+	"mastra-arize-openai/logs":                         onlyMessages,
+	"openlit/traces":                                   addsFirstFrame,
+	"python-agent365-openai/traces":                    "Its streamed calls have no usage, and name no model.",
+	"python-agno-opentelemetry-anthropic/traces":       noUsage,
+	"python-agno-opentelemetry-gemini/traces":          noUsage,
+	"python-agno-opentelemetry-openai/traces":          noUsage,
+	"python-autogen-openinference-anthropic/traces":    noUsage,
+	"python-ciphyrs-gemini/traces":                     noUsage,
+	"python-crewai-openinference/traces":               noUsage,
+	"python-crewai-openllmetry-stacked/traces":         addsFirstFrame,
+	"python-dspy-openinference-anthropic/traces":       noUsage,
+	"python-dspy-openinference-gemini/traces":          noUsage,
+	"python-dspy-openinference-openai/traces":          noUsage,
+	"python-elastic-openai/logs":                       onlyMessages,
+	"python-fast-agent-anthropic/traces":               noSignOfACall,
+	"python-genai-otel-gemini/traces":                  noStreamedSpan,
+	"python-grafana-anthropic/traces":                  noStreamedUsage,
+	"python-grafana-openai/traces":                     noStreamedUsage,
+	"python-griptape-anthropic/traces":                 noSignOfACall,
+	"python-griptape-openai/traces":                    noSignOfACall,
+	"python-instructor-openinference-openai/traces":    noUsage,
+	"python-judgeval-gemini/traces":                    noStreamedSpan,
+	"python-llamaindex-openllmetry-openai/traces":      noSignOfACall,
+	"python-mcp-agent-gemini/traces":                   "Its spans have no usage.",
+	"python-mlflow-anthropic/traces":                   noStreamedUsage,
+	"python-nat-anthropic/traces":                      noSignOfACall,
+	"python-nat-gemini/traces":                         noSignOfACall,
+	"python-nat-openai/traces":                         noSignOfACall,
+	"python-netra-anthropic/traces":                    addsFirstFrame,
+	"python-openllmetry-anthropic/traces":              addsFirstFrame,
+	"python-opentelemetry-llamaindex-anthropic/traces": noUsage,
+	"python-opentelemetry-llamaindex-openai/traces":    noUsage,
+	"python-semantic-kernel-anthropic/traces":          noUsage,
+	"python-smolagents-opentelemetry-openai/traces":    noUsage,
+	"python-splunk-crewai-anthropic/traces":            noUsage,
+	"python-splunk-crewai-openai/traces":               noUsage,
+	"python-splunk-langchain-anthropic/traces":         noUsage,
+	"python-traceai-adk-anthropic/logs":                onlyMessages,
+	"python-traceai-adk-gemini/logs":                   onlyMessages,
+	"python-upsonic-openai/traces":                     noUsage,
+	"qwen-code-anthropic/traces":                       noSignOfACall,
 }
+
+// hidesItsThoughts has Gemini's thoughts in its output, but neither a count of them nor a total to show that.
+const hidesItsThoughts = "mastra-laminar-gemini/traces"
 
 func TestEachRecordingIsExactOrFlagged(t *testing.T) {
 	for _, r := range recordings(t) {
@@ -67,7 +86,7 @@ func TestEachRecordingIsExactOrFlagged(t *testing.T) {
 			if v.isExact() {
 				assert.NotContains(t, v.flags, "cache_unreported")
 				assert.NotContains(t, v.flags, "unknown_usage_key")
-				assert.NotContains(t, v.flags, "output_incomplete")
+				assert.Equal(t, r.name == hidesItsThoughts, slices.Contains(v.flags, "output_incomplete"))
 				assert.NotContains(t, v.flags, "partial_stream")
 				assert.NotContains(t, v.flags, "calls_missing")
 				assert.False(t, v.warned)

@@ -7,6 +7,10 @@
   <packaging>pom</packaging>
 
   <modules>
+    <module>adk</module>
+    <module>agentscope</module>
+    <module>braintrust</module>
+    <module>koog</module>
     <module>langchain4j</module>
     <module>quarkus-langchain4j</module>
     <module>spring-ai</module>

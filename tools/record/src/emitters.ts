@@ -1,4 +1,5 @@
 import type { Emitter } from "./emitter.ts";
+import { goEmitters } from "./emitters/go.ts";
 import { javaEmitters } from "./emitters/java.ts";
 import { javaScriptEmitters } from "./emitters/javascript.ts";
 import { pythonEmittersByProvider } from "./emitters/python-by-provider.ts";
@@ -12,6 +13,7 @@ const emitters: Record<string, Emitter> = {
   ...pythonEmittersByProvider,
   ...pythonEmittersOnFrameworks,
   ...javaEmitters,
+  ...goEmitters,
 };
 
 /** The emitters named on the command line, or all if none is. An unknown name ends the program. */

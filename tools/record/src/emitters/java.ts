@@ -2,6 +2,7 @@ import { serviceName } from "../apps/shared/tracing.ts";
 import type { Emitter } from "../emitter.ts";
 import type { Launch } from "../launch.ts";
 import { JavaModule } from "../runtimes/java.ts";
+import { forProviders, type Provider } from "./providers.ts";
 
 function java(...args: string[]): Launch {
   const env = {
@@ -29,7 +30,24 @@ function springAi(setup: string, provider: string): Emitter {
   };
 }
 
+/** A module whose program takes the provider as its argument. */
+function byProvider(name: string, emitter: string, dependency: string, supported?: Provider[]) {
+  const runtime = new JavaModule(name);
+  const make = (provider: Provider, setup: string): Emitter => ({
+    emitter,
+    setup,
+    runtime,
+    packages: [dependency],
+    launch: () => java("-cp", runtime.classPath, "app.Main", provider),
+  });
+  return forProviders(`java-${name}`, make, supported);
+}
+
 export const javaEmitters: Record<string, Emitter> = {
+  ...byProvider("adk", "Google ADK", "google-adk", ["anthropic", "gemini"]),
+  ...byProvider("agentscope", "AgentScope", "agentscope"),
+  ...byProvider("braintrust", "Braintrust", "braintrust-sdk-java"),
+  ...byProvider("koog", "Koog", "koog-agents-jvm", ["anthropic", "openai"]),
   "java-spring-ai": springAi("Anthropic", "anthropic"),
   "java-spring-ai-openai": springAi("OpenAI", "openai"),
   "java-langchain4j-quarkus": {

@@ -25,12 +25,14 @@ export interface Tracing {
   /** What sets up the exporter when it is the first in a stack, if it does not do so itself. */
   exporter?: string;
   env?: Launch["env"];
+  promptKeys?: RegExp;
 }
 
 /** Switches off what the packages would send to, or fetch from, their makers and the clouds. */
 const offline = {
   AGNO_TELEMETRY: "false",
   ANONYMIZED_TELEMETRY: "false",
+  APPLICATIONINSIGHTS_STATSBEAT_DISABLED_ALL: "true",
   AWS_EC2_METADATA_DISABLED: "true",
   CREWAI_DISABLE_TELEMETRY: "true",
   CREWAI_DISABLE_VERSION_CHECK: "true",
@@ -42,10 +44,15 @@ const offline = {
   LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS: "True",
   LITELLM_LOCAL_BLOG_POSTS: "True",
   LITELLM_LOCAL_MODEL_COST_MAP: "True",
+  MICROSOFT_OTEL_SDKSTATS_DISABLED: "true",
   MLFLOW_DISABLE_TELEMETRY: "true",
   MLFLOW_MODEL_CATALOG_URI: "",
   MVK_COLLECT_CLOUD_METADATA: "false",
+  NAT_TELEMETRY_ENABLED: "false",
+  NEMO_GUARDRAILS_NO_USAGE_STATS: "1",
   NO_GCE_CHECK: "true",
+  OTEL_EXPERIMENTAL_RESOURCE_DETECTORS: "otel",
+  WANDB_ERROR_REPORTING: "false",
 };
 
 /** Traces `calls` with `tracing`, and their provider's SDK with `under` as well if it is given. */
@@ -56,6 +63,7 @@ export function app(runtime: PythonEnvironment, calls: Calls, tracing: Tracing, 
     emitter: tracing.name,
     setup: under ? `${calls.name}, stacked on ${under.name} for the provider's SDK` : calls.name,
     runtime,
+    promptKeys: tracing.promptKeys,
     packages: [tracing.package, ...(under ? [under.package] : []), ...calls.packages],
     launch: (url) => ({
       command: runtime.interpreter,
@@ -114,6 +122,7 @@ export function instrumentors(name: string, prefix: string): (library: string) =
   return (library) => ({ name, package: prefix + library, setups: [prefix + library], exporter });
 }
 
+export const official = instrumentors("OpenTelemetry", "opentelemetry-instrumentation-");
 export const openInference = instrumentors("OpenInference", "openinference-instrumentation-");
 export const openLlmetry = instrumentors("OpenLLMetry", "opentelemetry-instrumentation-");
 

@@ -13,6 +13,7 @@ import {
   gptGraph,
   gptIndex,
   instrumentor,
+  official,
   openLlmetry,
   traceAi,
   vendor,
@@ -53,37 +54,59 @@ function agent365(library: string): Tracing {
   };
 }
 
+function aws(library: string): Tracing {
+  return { ...vendor("AWS Distro", "aws-opentelemetry-distro", `aws.${library}`), exporter };
+}
+
+const microsoft = vendor("Microsoft Distro", "microsoft-opentelemetry", "microsoft.instrument");
+
 export const pythonEmittersOnFrameworks: Record<string, Emitter> = Object.fromEntries([
   ...on(adk, "loongsuite-adk", instrumentor("LoongSuite", "loongsuite-instrumentation-google-adk")),
   ...on(adk, "traceai-adk", traceAi("google-adk")),
   ...on(adk, "tracekit-adk", instrumentor("LLM Tracekit", "llm-tracekit-google-adk")),
 
+  ...on(crewAi, "aws-distro-crewai", aws("crewai")),
   ...on(crewAi, "loongsuite-crewai", instrumentor("LoongSuite", "loongsuite-instrumentation-crewai")),
   ...on(crewAi, "splunk-crewai", instrumentor("Splunk", "splunk-otel-instrumentation-crewai")),
 
   ...on(langGraph, "agent365", agent365("langchain")),
+  ...on(langGraph, "aws-distro", aws("langchain")),
   ...on(langGraph, "fiddler", vendor("Fiddler", "fiddler-langgraph", "fiddler.instrument")),
+  ...on(langGraph, "fiddler-langchain", vendor("Fiddler", "fiddler-langchain", "fiddler.langchain")),
   ...on(langGraph, "grafana-langchain", {
     ...vendor("Grafana Agent Observability", "agento11y-langchain", "grafana.langchain"),
     exporter,
   }),
+  ...on(langGraph, "langchain-azure", {
+    ...vendor("LangChain Azure AI", "langchain-azure-ai", "langchain_azure.instrument"),
+    exporter,
+  }),
   ...on(langGraph, "loongsuite-langchain", instrumentor("LoongSuite", "loongsuite-instrumentation-langchain")),
+  ...on(langGraph, "microsoft", microsoft),
   ...on(langGraph, "splunk-langchain", instrumentor("Splunk", "splunk-otel-instrumentation-langchain")),
   ...on(langGraph, "traceai-langchain", traceAi("langchain")),
   ...on(langGraph, "tracekit-langchain", instrumentor("LLM Tracekit", "llm-tracekit-langchain")),
 
   ...on(liteLlm, "loongsuite-litellm", instrumentor("LoongSuite", "loongsuite-instrumentation-litellm")),
+  ...on(liteLlm, "openllmetry-litellm", openLlmetry("litellm")),
 
+  ...on(llamaIndex, "aws-distro-llamaindex", aws("llamaindex")),
+  ...on(llamaIndex, "llamaindex-otel", vendor("LlamaIndex", "llama-index-observability-otel", "llamaindex.instrument")),
   ...entries("llamaindex-openllmetry", "openllmetry-llamaindex", openLlmetry("llamaindex"), llamaIndex),
+  ...on(llamaIndex, "opentelemetry-llamaindex", official("genai-llama-index")),
   ...on(llamaIndex, "splunk-llamaindex", instrumentor("Splunk", "splunk-otel-instrumentation-llamaindex")),
 
   ...on(openAiAgents, "agent365-agents", agent365("openai")),
+  ...on(openAiAgents, "agents-v2", official("openai-agents-v2")),
+  ...entries("aws-distro-agents", "aws-distro", aws("agents"), openAiAgents),
+  ...entries("microsoft-agents", "microsoft", microsoft, openAiAgents),
   ...on(openAiAgents, "splunk-agents", instrumentor("Splunk", "splunk-otel-instrumentation-openai-agents")),
   ...on(openAiAgents, "traceai-agents", traceAi("openai-agents")),
   ...on(openAiAgents, "tracekit-agents", instrumentor("LLM Tracekit", "llm-tracekit-openai-agents")),
+  ...on(openAiAgents, "weave", { ...vendor("Weave", "weave", "weave.agents"), exporter }),
 
   ...on(pydanticAi, "openinference-pydantic-ai", {
     ...vendor("OpenInference", "openinference-instrumentation-pydantic-ai", "pydantic_ai.instrument"),
-    exporter: "openinference_pydantic_ai.export",
+    exporter: "openinference.pydantic_ai",
   }),
 ]);

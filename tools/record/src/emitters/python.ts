@@ -14,7 +14,7 @@ import {
   gptCrew,
   gptGraph,
   gptIndex,
-  instrumentors,
+  official,
   openai,
   openInference,
   openLlmetry,
@@ -22,8 +22,6 @@ import {
 } from "./python-app.ts";
 
 const chain = calls("LangChain with Anthropic", "langchain.claude_chain", "langchain-core", "langchain-anthropic");
-
-const official = instrumentors("OpenTelemetry", "opentelemetry-instrumentation-");
 
 function logfire(library: string): Tracing {
   return { name: "Logfire", package: "logfire", setups: [`logfire.${library}`], exporter: "logfire.export" };

@@ -54,6 +54,8 @@ async function handle(request: IncomingMessage, response: ServerResponse, captur
     await receive(signal, request, response, capture);
   } else if (path.endsWith("/models")) {
     sendWhole(response, { headers: {}, whole: { data: [], models: [] }, frames: [] }); // Genkit lists them first.
+  } else if (path === "/v1/projects/resolve/") {
+    sendWhole(response, { headers: {}, whole: { project_id: "1" }, frames: [] }); // Judgeval exports nothing without.
   } else {
     response.writeHead(404).end();
   }

@@ -7,6 +7,9 @@ export function installed(dependency: string, file: string): string {
   return join(root, "node_modules", dependency, file);
 }
 
+/** Node's arguments to run TypeScript, and to end a program that tries another host. */
+export const confined = ["--import", import.meta.resolve("tsx"), "--import", join(root, "src/apps/shared/loopback.ts")];
+
 /** The entries in package.json. An alias has the release of the package behind it. */
 export const node: Runtime = {
   language: "JavaScript",
