@@ -15,7 +15,7 @@ import (
 func (w *Writer) writeDuplicate(t *Target, item *once.Item, before view) {
 	out := sparse{t.Attributes}
 	out.PutStr(statusKey, item.Status.String())
-	w.mirror(out.Map, viewOf(&item.Outcome, &item.Cost), before)
+	w.mirror(out.Map, new(viewOf(&item.Outcome, &item.Cost)), &before)
 	out.key(duplicateOfKey, item.Counterpart)
 	addNotes(out, item.DuplicateNotes)
 	if item.Correction == nil {

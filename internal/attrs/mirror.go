@@ -41,12 +41,12 @@ func (f field) put(m pcommon.Map, key string, ours bool) {
 }
 
 // mirror writes the cost under the names that others read. Before is what an earlier pass showed them.
-func (w *Writer) mirror(m pcommon.Map, now, before view) {
+func (w *Writer) mirror(m pcommon.Map, now, before *view) {
 	ours := before.hasCost()
 	if w.backends != 0 || ours {
-		w.writeBackends(m, now, before)
+		w.writeBackends(m, *now, *before)
 	}
-	mirrored.put(m, &now, ours)
+	mirrored.put(m, now, ours)
 }
 
 var mirrored = target{key: MirrorKey, share: total}

@@ -102,7 +102,7 @@ func (w *Writer) prepare(t *Target, item *once.Item, p *prepared) (corrected int
 
 func (w *Writer) writeCall(t *Target, item *once.Item, p *prepared) {
 	out := sparse{t.Attributes}
-	w.mirror(out.Map, view{status: item.Status, cost: &item.Cost}, p.before)
+	w.mirror(out.Map, &view{status: item.Status, cost: &item.Cost}, &p.before)
 	p.missing.add(out, &item.Cost.Tokens)
 	out.PutStr(statusKey, item.Status.String())
 	addCall(out, &item.Result)

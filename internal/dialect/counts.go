@@ -13,7 +13,8 @@ import (
 
 // readCounts reads the token attributes into r.counts.
 func (r *Reader) readCounts() {
-	r.counts, r.ownWords, r.needsKnownModel, r.underPrefix = merge.Counts{}, false, false, usage.Identity{}
+	r.counts = merge.Counts{}
+	r.ownWords, r.needsKnownModel, r.underPrefix = false, false, usage.Identity{}
 	var winners [merge.NumFields]uint16 // each one's order
 	r.standings = 0
 	for i, h := range r.hits {

@@ -26,10 +26,7 @@ type Record struct {
 
 // Reader reads one record at a time, and keeps what it found until the next. It is for one goroutine.
 type Reader struct {
-	table   *Table
-	learned map[string]*key // the unlisted keys that it has met; nil for those that mean nothing
-	kinds   map[string]Kind // likewise, the names of kinds of span
-	recent  *[64]meaning    // of the last record's keys, by their place
+	lookups
 
 	hits             []hit
 	roles            uint64 // a bit for each role among the hits
@@ -58,15 +55,30 @@ type Reader struct {
 	stored  attrs.Stored
 }
 
-// NewReader returns a reader that uses the table.
-func NewReader(table *Table) *Reader {
-	return &Reader{table: table, learned: map[string]*key{}, kinds: map[string]Kind{}, recent: new([64]meaning)}
+// lookups are what a reader keeps from one batch to the next.
+type lookups struct {
+	table   *Table
+	learned map[string]*key // the unlisted keys that it has met; nil for those that mean nothing
+	kinds   map[string]Kind // likewise, the names of kinds of span
+	recent  *[64]meaning    // of the last record's keys, by their place
 }
 
-// Release drops the reader's references to telemetry, but for the names of a few attributes.
+// NewReader returns a reader that uses the table.
+func NewReader(table *Table) *Reader {
+	return &Reader{lookups: lookups{table: table, learned: map[string]*key{}, kinds: map[string]Kind{}, recent: new([64]meaning)}}
+}
+
+// Release drops the reader's references to telemetry, but for a few short names of attributes.
 func (r *Reader) Release() {
 	clear(r.hits[:cap(r.hits)])
-	*r = Reader{table: r.table, learned: r.learned, kinds: r.kinds, recent: r.recent, hits: r.hits[:0], reading: Reading{Stated: r.reading.Stated[:0]}}
+	for i := range r.recent {
+		if len(r.recent[i].name) > merge.MaxKeyBytes {
+			r.recent[i] = meaning{}
+		}
+	}
+	kept, hits, stated := r.lookups, r.hits[:0], r.reading.Stated[:0]
+	*r = Reader{}
+	r.lookups, r.hits, r.reading.Stated = kept, hits, stated
 }
 
 // Read returns all that a record says. The result is valid until the next is read.
@@ -107,7 +119,8 @@ func (r *Reader) findKeys(record *Record) {
 // readUsage gathers the evidence, and reports whether there is any.
 func (r *Reader) readUsage(record *Record) bool {
 	r.readCounts()
-	r.events, r.unknown, r.unread = merge.Stream{}, r.unknown[:0], merge.UnknownCount{}
+	r.events = merge.Stream{}
+	r.unknown, r.unread = r.unknown[:0], merge.UnknownCount{}
 	if record.NumEvents > 0 {
 		r.readEvents(record.Events)
 	}

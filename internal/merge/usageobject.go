@@ -18,7 +18,7 @@ func (r *reader) usageObject(object gjson.Result) {
 		r.err = ErrTooNested
 	case !object.IsObject() || !gjson.Valid(object.Raw):
 		r.err = ErrSyntax
-	case strings.Contains(object.Raw, `illed`) && object.Get("billed*nits").IsObject():
+	case strings.Contains(object.Raw, "billed") && object.Get("billed*nits").IsObject():
 		// Cohere charges for these. Its other counts have tokens that it adds and does not charge for.
 		r.frame.readCounts(r.words, "", object.Get("billed*nits"))
 	default:
