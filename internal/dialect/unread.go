@@ -56,6 +56,9 @@ func (r *Reader) noteUnread(record *Record) bool {
 	if record.NumEvents == 0 && !record.HasBody && !r.table.MayMatter(record.Attributes) {
 		return false
 	}
+	if r.roles < 1<<roleCount && record.NumEvents == 0 {
+		r.readUsage(record) // it finds none, and so clears what the last record left
+	}
 	if r.events = (merge.Stream{}); seen.isWhole() {
 		r.reading.UnknownKeys, r.notes = slices.Compact([]string{seen.input, seen.output}), r.notes|usage.UnknownUsageKey
 	}

@@ -330,3 +330,7 @@ scenarios:
       - {scope: agent_framework, attributes: &far {<<: *unsplit, gen_ai.usage.input_tokens: 20000}, want: {tokens.uncached: 7000, notes: [input_assumed]}}
       - {scope: pipecat, attributes: *unsplit, want: {tokens.uncached: 13100, notes: [input_assumed]}}
       - {scope: pipecat, attributes: *far, want: {tokens.uncached: 20000, notes: null}}
+  - name: a record whose counts were not read takes nothing from the one before it
+    records:
+      - {attributes: {acme.model: gpt-5, acme.usage.input_tokens: 100, acme.usage.output_tokens: 500}, want: {model: gpt-5}}
+      - {attributes: {gen_ai.request.model: house-1, acme.payload: *counts}, want: {model: house-1, status: unpriced}}
