@@ -20,7 +20,7 @@ func (t *Table) BodyMayMatter(body pcommon.Value) bool {
 		return strings.HasPrefix(text, "{") && len(text) <= merge.MaxFrameBytes && strings.Contains(text, "oken")
 	case pcommon.ValueTypeMap:
 		for name := range body.Map().All() {
-			if t.counted.passes(name) && t.isCounted(name) || endsLikeUsage(name) || name == schemaKey {
+			if t.counted.passes(name) && t.isCounted(name) || bodyEnds.has(name) || name == schemaKey {
 				return true
 			}
 		}

@@ -60,7 +60,7 @@ type lookups struct {
 	learned map[string]*key // the unlisted keys that it has met; nil for those that mean nothing
 	kinds   map[string]Kind // likewise, the names of kinds of span
 	sides   map[string]side // and of the numbers that the safety net has seen
-	recent  *[64]meaning    // of the last record's keys, by their place
+	recent  *[64]meaning    // of the last record's keys that passed the sieve, by their place
 }
 
 // NewReader returns a reader that uses the table.

@@ -22,8 +22,11 @@ type meaning struct {
 // scan adds the attributes that mean something to the hits. An emitter writes its keys in one order, so
 // most are where the last record had them, and comparing with that one saves over a third of the time.
 func (r *Reader) scan(attributes pcommon.Map) {
-	hits, roles, place := r.hits, r.roles, 0
+	hits, roles, place, known := r.hits, r.roles, 0, &r.table.known
 	for name, value := range attributes.All() {
+		if !known.passes(name) && !startsLikeUsage(name) && value.Type() != pcommon.ValueTypeInt {
+			continue // as meaningOf would find, in several times as long
+		}
 		m := &r.recent[place%len(r.recent)]
 		if place++; m.name != name || m.goesByType && m.isInt != (value.Type() == pcommon.ValueTypeInt) {
 			*m = r.meaningOf(name, value)
@@ -40,7 +43,7 @@ func (r *Reader) scan(attributes pcommon.Map) {
 
 func (r *Reader) meaningOf(name string, value pcommon.Value) meaning {
 	m := meaning{name: name, isInt: value.Type() == pcommon.ValueTypeInt}
-	if r.table.known.passes(name) {
+	if name != "" {
 		m.key = r.table.find(name)
 	}
 	if m.key != nil {

@@ -8,7 +8,7 @@ import (
 // It is quicker than reading them.
 func (t *Table) MayMatter(attributes pcommon.Map) bool {
 	for name := range attributes.All() {
-		if t.counted.passes(name) && t.isCounted(name) || endsLikeUsage(name) || mayNameModel(name) {
+		if t.counted.passes(name) && t.isCounted(name) || tellingEnds.has(name) {
 			return true
 		}
 	}

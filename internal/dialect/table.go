@@ -52,8 +52,8 @@ type flatKey struct {
 
 // Table finds an attribute's meaning by its name. It never changes, so goroutines share it.
 type Table struct {
-	known   sieve // every key
-	counted sieve // those that can hold usage, name a model or a provider, or say what kind of span it is
+	known   endSieve // every key, and the unlisted ones whose end may mean something
+	counted sieve    // those that can hold usage, name a model or a provider, or say what kind of span it is
 	slots   [2048]*key
 	size    int
 	flat    map[string]flatKey
@@ -68,7 +68,7 @@ func slot(name string) uint {
 
 // NewTable returns the built-in keys with the user's.
 func NewTable(user *Names) (*Table, error) {
-	t := &Table{flat: map[string]flatKey{}, chunks: slices.Concat(chunkKeys, user.Chunk)}
+	t := &Table{known: tellingEnds.sieve(), flat: map[string]flatKey{}, chunks: slices.Concat(chunkKeys, user.Chunk)}
 	for _, list := range []struct {
 		setting string
 		names   []string

@@ -11,51 +11,34 @@ import (
 var usagePrefixes = []string{"gen_ai.usage.", "llm.token_count.", "llm.usage.", "ai.usage.", "anthropic.usage."}
 
 // mayBeUsage turns away, at a look, most of the keys that the table does not list.
-func mayBeUsage(name string) bool {
-	return endsLikeUsage(name) || startsLikeUsage(name) || mayNameModel(name)
-}
+func mayBeUsage(name string) bool { return startsLikeUsage(name) || tellingEnds.has(name) }
 
-func endsLikeUsage(name string) bool {
-	if len(name) < len("usage") {
-		return false
-	}
-	// These are the ends of tokens, count, usage, metrics, details, metadata, response, output, outputs and tier.
-	switch name[len(name)-4:] {
-	case "kens", "ount", "sage", "rics", "ails", "data", "onse", "tput", "puts", "tier":
-		return true
-	}
-	return false
-}
+var (
+	// usageEnds are the ends of tokens, count, usage, metrics, details, metadata, response, output, outputs and tier.
+	usageEnds = []string{"kens", "ount", "sage", "rics", "ails", "data", "onse", "tput", "puts", "tier"}
+	// modelEnds are those of ownFact's keys for a model. Six bytes of each are enough.
+	modelEnds = []string{".model", "_model", "l_name", "l.name", "elName", "del_id", "del.id", "odelId"}
 
+	bodyEnds, tellingEnds = newEnds(usageEnds), newEnds(slices.Concat(usageEnds, modelEnds))
+)
+
+// startsLikeUsage reports whether a key may be under one of the usagePrefixes.
 func startsLikeUsage(name string) bool {
-	if name == "" {
+	const enough = 8
+	if len(name) < enough {
 		return false
 	}
-	switch name[0] {
-	case 'g':
-		return strings.HasPrefix(name, "gen_ai.u")
-	case 'l':
-		return strings.HasPrefix(name, "llm.tok") || strings.HasPrefix(name, "llm.usa")
-	case 'a':
-		return strings.HasPrefix(name, "ai.usa") || strings.HasPrefix(name, "anthropic.u")
+	switch name[:enough] {
+	case "gen_ai.u", "llm.toke", "llm.usag", "ai.usage":
+		return true
+	case "anthropi":
+		return strings.HasPrefix(name, "anthropic.u")
 	}
 	return false
 }
 
 // mayBeCount finds the counts that mayBeUsage misses because "tokens" is not their last word.
 func mayBeCount(name string) bool { return strings.Contains(name, "oken") }
-
-// mayNameModel reports whether a key ends as ownFact's keys for a model do. Six bytes of each are enough.
-func mayNameModel(name string) bool {
-	if len(name) <= len(".model") {
-		return false
-	}
-	switch name[len(name)-6:] {
-	case ".model", "_model", "l_name", "l.name", "elName", "del_id", "del.id", "odelId":
-		return true
-	}
-	return false
-}
 
 // maxLearned bounds the names whose meaning a reader remembers. When they reach it, it starts again.
 const maxLearned = 1024
