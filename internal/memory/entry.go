@@ -27,6 +27,7 @@ type entry struct {
 	status                usage.Status // what it left as
 	notes                 uint8        // its notes as a duplicate, by their place in duplicateNotes
 	findings              uint8        // its once.Findings, shifted down
+	oldest                uint8        // a bit for each slot in which it isOldest; it goes with the index, and is not saved
 }
 
 // state is a set of facts about an entry. Saved memory holds these bits, so none may move.

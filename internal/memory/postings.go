@@ -19,10 +19,12 @@ const (
 
 // post adds a record's keys to the index.
 func (m *Memory) post(at position, r *once.Record, firstInTrace bool) {
-	x := &m.records.index
+	x, e := &m.records.index, m.records.at(at)
 	add := func(key once.Key, s slot) {
 		if key != 0 {
-			x.add(x.address(key, s), at, s)
+			a := x.address(key, s)
+			e.noteIfOldest(a, s)
+			x.add(a, at, s)
 		}
 	}
 	add(r.Key, byKey)
@@ -33,11 +35,24 @@ func (m *Memory) post(at position, r *once.Record, firstInTrace bool) {
 	}
 	for i, id := range &r.IDs {
 		if id.Links() {
-			x.add(x.address(once.Key(id), 0), at, byID+slot(i))
+			a := x.address(once.Key(id), 0)
+			e.noteIfOldest(a, byID+slot(i))
+			x.add(a, at, byID+slot(i))
 		}
 	}
-	m.postAsTwin(at, r)
+	m.postAsTwin(at, e, r)
 }
+
+// noteIfOldest is called before an entry is posted at an address.
+func (e *entry) noteIfOldest(a address, s slot) {
+	if e.oldest &^= 1 << s; !a.mayHold() {
+		e.oldest |= 1 << s
+	}
+}
+
+// isOldest reports whether it is known that no older entry has this one's key in a slot. A search for that key can
+// end here. The rest of the chain is mostly out of the CPU's cache, so a copy is counted in an eighth less time.
+func (e *entry) isOldest(s slot) bool { return e.oldest>>s&1 != 0 }
 
 func (m *Memory) postAgain(at position) {
 	r := m.record(at)
@@ -68,7 +83,11 @@ func (m *Memory) firstOf(trace uint32) position {
 func (m *Memory) childRecords(parent once.Key) iter.Seq[position] {
 	return func(yield func(position) bool) {
 		for at := range m.records.candidates(m.records.address(parent, byParent), byParent) {
-			if e := m.records.at(at); e.parent == parent && !e.is(replaced) && !yield(at) {
+			e := m.records.at(at)
+			if e.parent != parent {
+				continue
+			}
+			if !e.is(replaced) && !yield(at) || e.isOldest(byParent) {
 				return
 			}
 		}
@@ -91,8 +110,15 @@ func (m *Memory) withID(id once.ID) iter.Seq[position] {
 	return func(yield func(position) bool) {
 		a := m.records.address(once.Key(id), 0)
 		for at := range m.records.candidates(a, byID) {
-			if e := m.records.at(at); e.id == id && !e.is(replaced) && !yield(at) {
+			e := m.records.at(at)
+			if e.id != id {
+				continue
+			}
+			if !e.is(replaced) && !yield(at) {
 				return
+			}
+			if e.isOldest(byID) {
+				break
 			}
 		}
 		for at := range m.records.candidates(a, byID+1) {

@@ -56,11 +56,13 @@ func twinMarks(hash uint64) uint32 {
 	return marks&^scopeBits | (marks&scopeBits)<<8
 }
 
-func (m *Memory) postAsTwin(at position, r *once.Record) {
+func (m *Memory) postAsTwin(at position, e *entry, r *once.Record) {
 	for i := range once.NumTwinKeys {
 		if key := r.TwinKey(i); key != 0 {
 			hash := m.records.hash(key)
-			a := address{m.records.twinBucket(hash, r.End>>periodBits), twinMarks(hash) | m.scopes.of(r.Scope)}
+			a := address{m.records.twinBucket(hash, r.End>>periodBits), twinMarks(hash)}
+			e.noteIfOldest(a, byTwinKey+slot(i))
+			a.marks |= m.scopes.of(r.Scope)
 			m.records.add(a, at, byTwinKey+slot(i))
 		}
 	}
@@ -89,8 +91,13 @@ func (m *Memory) alikeElsewhere(r *once.Record) iter.Seq[position] {
 					if visited++; visited > maxTwinsVisited {
 						break
 					}
-					if e := m.records.at(at); !e.is(replaced|gathered) && r.SameTime(e.end, e.length) && m.scopeOf(at) != r.Scope && !yield(at) {
+					e := m.records.at(at)
+					if !e.is(replaced|gathered) && r.SameTime(e.end, e.length) && m.scopeOf(at) != r.Scope && !yield(at) {
 						return
+					}
+					// Its key has to be unpacked, which pays only where it is likely to be the same.
+					if e.isOldest(byTwinKey+slot(i)) && e.trace == r.Trace && new(m.record(at)).TwinKey(i) == key {
+						break
 					}
 				}
 			}
