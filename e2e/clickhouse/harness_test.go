@@ -202,6 +202,10 @@ service:
 
 // sendRecordings sends what every real emitter exported.
 func (s *store) sendRecordings(url string) {
+	s.sendRecordingsIf(url, func(string) bool { return true })
+}
+
+func (s *store) sendRecordingsIf(url string, wanted func(export string) bool) {
 	for _, signal := range []string{"traces", "logs"} {
 		paths, err := filepath.Glob(s.Path("testdata/recorded/*/" + signal + ".jsonl"))
 		require.NoError(s, err)
@@ -210,7 +214,9 @@ func (s *store) sendRecordings(url string) {
 			text, err := os.ReadFile(path)
 			require.NoError(s, err)
 			for line := range strings.Lines(string(text)) {
-				require.NoError(s, harness.Post(url+"/v1/"+signal, "application/json", []byte(line)))
+				if wanted(line) {
+					require.NoError(s, harness.Post(url+"/v1/"+signal, "application/json", []byte(line)))
+				}
 			}
 		}
 	}

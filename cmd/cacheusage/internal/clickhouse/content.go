@@ -26,14 +26,18 @@ const (
 
 	// printedCounts matches the counts of tokens in a text that is not JSON, such as an object that Python printed.
 	printedCounts = `\b\w{0,32}[tT]oken\w{0,32}['"]?\s?[:=]\s?\d{1,12}\b`
+	// printedModel matches the model in a request's parameters, as Python prints a dict. Its one group is the id.
+	printedModel = `^\{(?:'.*, )?'model': '([\w.:/@-]{1,200})'`
 )
 
 // outline returns the SQL for the outline of a text. Of a text that does not start as JSON does, or that is a
-// list of printed objects, only the counts of tokens are left.
+// list of printed objects, only the counts of tokens are left, or the model of printed parameters.
 func outline(p *params, text string) string {
 	// Each piece goes between two marks. Where nothing is kept between them, they become the quotes.
 	marked := fmt.Sprintf(`replaceRegexpAll(%s, %s, '\x01\\1\x02')`, text, p.text(pieces))
 	ofJSON := fmt.Sprintf(`replaceAll(replaceAll(replaceAll(%s, '\x01\x02', '""'), '\x01', ''), '\x02', '')`, marked)
 	ofOther := fmt.Sprintf(`if(%s = '', '', concat('"', replaceAll(arrayStringConcat(extractAll(%[1]s, %s), ' '), '"', ''), '"'))`, text, p.text(printedCounts))
+	ofOther = fmt.Sprintf(`if(match(%s, %s) AND NOT match(%[1]s, %[3]s), concat('{"model":"', extract(%[1]s, %[2]s), '"}'), %[4]s)`,
+		text, p.text(printedModel), p.text(`'usage|_usage'`), ofOther)
 	return fmt.Sprintf(`if(match(%s, '^(data:)?\\s*[\\[{]') AND NOT match(%[1]s, %s), %s, %s)`, text, p.text(`^\["\w+(?:\[\w+\])?\(|^\{'`), ofJSON, ofOther)
 }

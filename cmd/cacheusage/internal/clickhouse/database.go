@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -86,11 +88,14 @@ func (p Period) around(other Period) Period {
 // params holds the values of a query, which go to the server apart from its text.
 type params []driver.NamedValue
 
-// bind adds a value, and returns what stands for it in the query.
+// bind adds a value, and returns what stands for it in the query. Over HTTP the values are in the URL,
+// whose length has a limit, so one that is used again is sent once.
 func bind[T string | int64 | []string](p *params, sqlType string, value T) string {
-	name := fmt.Sprintf("p%d", len(*p))
-	*p = append(*p, client.Named(name, value))
-	return "{" + name + ":" + sqlType + "}"
+	i := slices.IndexFunc(*p, func(bound driver.NamedValue) bool { return reflect.DeepEqual(bound.Value, value) })
+	if i < 0 {
+		i, *p = len(*p), append(*p, client.Named(fmt.Sprintf("p%d", len(*p)), value))
+	}
+	return "{" + (*p)[i].Name + ":" + sqlType + "}"
 }
 
 func (p *params) text(value string) string { return bind(p, "String", value) }
