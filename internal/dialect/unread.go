@@ -110,7 +110,7 @@ func (r *Reader) search(values pcommon.Map, seen *sighting) {
 			if side := r.sideOf(name); side != ofNeither && !r.table.ignores(name) && !isArgument(name) {
 				seen.add(side, name)
 			}
-		} else if text := contentOf(value); speaksOfUsage(text) && !isRequest(name) && !r.table.ignores(name) && r.hasCounts(text) {
+		} else if text := contentOf(value); !seen.isWhole() && speaksOfUsage(text) && !isRequest(name) && !r.table.ignores(name) && r.hasCounts(text) {
 			*seen = sighting{name, name}
 		}
 	}
@@ -131,7 +131,7 @@ func speaksOfUsage(text string) bool {
 // isRequest reports whether a key or an event holds what went into a call or came from a tool. Any counts there are other calls'.
 func isRequest(name string) bool {
 	return len(name) > merge.MaxKeyBytes || slices.ContainsFunc(merge.Words(name), func(word string) bool {
-		return slices.Contains([]string{"input", "inputs", "prompt", "prompts", "request", "args", "arguments", "history", "user", "system", "tool"}, word)
+		return slices.Contains([]string{"input", "inputs", "prompt", "prompts", "request", "args", "arguments", "history", "messages", "user", "system", "tool"}, word)
 	})
 }
 
