@@ -81,6 +81,9 @@ func (v costView) showsRecordings(backends string, want func([]harness.Record) f
 	for _, path := range paths {
 		emitter := filepath.Base(filepath.Dir(path))
 		v.t.Run(emitter, func(t *testing.T) {
+			if emitter == "java-agentscope-gemini" {
+				t.Skip("its output count is negative, so its spans are unpriced, and a backend prices them by itself")
+			}
 			for id, records := range v.through(t, backends, func(s site) { s.replay(emitter, "traces") }) {
 				sum := want(records)
 				var duplicates, longWrites int
