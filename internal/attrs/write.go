@@ -3,13 +3,11 @@ package attrs
 import (
 	"math/bits"
 	"slices"
-	"strconv"
 	"strings"
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
 	"github.com/cacheusage/cacheusage/internal/once"
-	"github.com/cacheusage/cacheusage/internal/pricing"
 	"github.com/cacheusage/cacheusage/internal/usage"
 )
 
@@ -45,12 +43,12 @@ type Handles struct {
 // Write puts each item on its record, in place of what an earlier pass wrote.
 // It returns how many token attributes it corrected.
 func (w *Writer) Write(changes ...Change) (corrected int) {
-	// The new memory of a map is far from the CPU. With a loop of its own for growing the maps,
-	// the waits for that overlap, and writing takes a tenth less time.
 	w.steps = slices.Grow(w.steps[:0], len(changes))[:len(changes)]
 	for i, c := range changes {
 		corrected += w.prepare(c.Target, c.Item, &w.steps[i])
 	}
+	// The new memory of a map is far from the CPU. In a loop of its own the waits for it overlap,
+	// and writing takes an eighth less time.
 	for i, c := range changes {
 		c.Attributes.EnsureCapacity(w.steps[i].room)
 	}
@@ -78,7 +76,7 @@ type prepared struct {
 	stored  *Stored // which before points into
 }
 
-// prepare takes off what an earlier pass wrote, sets the token attributes right, and makes room.
+// prepare takes off what an earlier pass wrote, sets the token attributes right, and works out the room for the rest.
 func (w *Writer) prepare(t *Target, item *once.Item, p *prepared) (corrected int) {
 	m := t.Attributes
 	p.before, p.missing = view{}, 0
@@ -113,20 +111,6 @@ func (w *Writer) writeCall(t *Target, item *once.Item, p *prepared) {
 	addNotes(out, item.Cost.Notes)
 }
 
-func addNotes(out sparse, notes usage.Notes) {
-	if notes != 0 {
-		list := out.PutEmptySlice(notesKey)
-		for _, note := range notes.All() {
-			list.AppendEmpty().SetStr(note)
-		}
-	}
-}
-
-func addHandles(out sparse, h *Handles) {
-	out.str(idKey, h.ID)
-	out.key(recordKey, h.Record)
-}
-
 // WriteSubtree puts the totals of the calls at or below a span on it.
 func WriteSubtree(m pcommon.Map, total once.Subtree) {
 	if total.Cost != 0 {
@@ -138,33 +122,6 @@ func WriteSubtree(m pcommon.Map, total once.Subtree) {
 		m.PutInt(subtreeCallsKey, total.Calls)
 	} else {
 		m.Remove(subtreeCallsKey)
-	}
-}
-
-// sparse is a record's attributes, with writes that leave a zero value out.
-type sparse struct{ pcommon.Map }
-
-func (m sparse) str(key, s string) {
-	if s != "" {
-		m.PutStr(key, s)
-	}
-}
-
-func (m sparse) key(name string, key once.Key) {
-	if key != 0 {
-		m.PutStr(name, strconv.FormatUint(uint64(key), 16))
-	}
-}
-
-func (m sparse) count(key string, n int64) {
-	if n != 0 {
-		m.PutInt(key, n)
-	}
-}
-
-func (m sparse) amount(key string, f float64) {
-	if f != 0 {
-		m.PutDouble(key, f)
 	}
 }
 
@@ -204,50 +161,4 @@ func (w *Writer) Keep(m pcommon.Map, kept *once.Item) {
 		shown := viewOf(&kept.Outcome, &kept.Cost)
 		w.writeBackends(m, shown, shown)
 	}
-}
-
-func addCall(out sparse, r *pricing.Result) {
-	call, cost := &r.Call, &r.Cost
-	out.str(providerKey, cost.Provider)
-	out.str(modelKey, cost.Model)
-	for b, n := range &cost.Tokens {
-		out.count(tokenKeys[b], n)
-	}
-	out.str(splitKey, cost.Split.String())
-	out.str(tierKey, call.Tier)
-	out.str(speedKey, cost.Speed)
-	out.str(windowKey, call.Window)
-	out.str(regionKey, cost.Region)
-	out.str(routerKey, cost.Router)
-	out.str(refusalKey, call.Refusal)
-	out.count(searchesKey, call.Searches)
-	if call.TTL != 0 && !cost.Split.IsEvidence() && cost.Tokens.Writes() > 0 {
-		out.str(ttlKey, call.TTL.String())
-	}
-	if call.HasBilled {
-		out.PutDouble(billedKey, call.Billed)
-	}
-	if call.GatewayCache {
-		out.PutBool(cacheHitKey, true)
-	}
-	if len(call.Parts) > 0 {
-		out.str(iterationsKey, encodeParts(call.Parts))
-	}
-}
-
-func addCost(out sparse, cost *pricing.Cost, breakdown bool) {
-	out.PutDouble(totalKey, cost.Total)
-	if breakdown {
-		for item, amount := range &cost.Items {
-			out.amount(costKeys[item], amount)
-		}
-		out.amount(savingsKey, cost.Savings)
-	}
-	if cost.HasMax {
-		out.PutDouble(maxKey, cost.Max)
-	}
-	if cost.HasList {
-		out.PutDouble(listKey, cost.List)
-	}
-	out.str(priceKey, cost.Label)
 }

@@ -10,7 +10,11 @@ func (b *Batch) passCosted(s *Source) bool {
 	}
 	item := &b.costed
 	item.Result, item.Outcome, item.Traits = r.Stored.Result, r.Stored.Outcome, r.Traits
-	if b.describe(item, s, r, &r.Stored.Handles); s.IsLog {
+	describe(item, s, r, &r.Stored.Handles)
+	if describeCost(item); item.Key == 0 {
+		item.Key = b.keyFromContent(s, r.Event, &item.Record)
+	}
+	if s.IsLog {
 		item.Parent = s.Within
 	}
 	b.OnCosted(s, item)

@@ -3,7 +3,6 @@ package engine
 import (
 	"github.com/cacheusage/cacheusage/internal/once"
 	"github.com/cacheusage/cacheusage/internal/pricing"
-	"github.com/cacheusage/cacheusage/internal/usage"
 )
 
 // Items are read and priced in runs of this many. Each loop is then small enough for the CPU to keep
@@ -25,9 +24,7 @@ func (b *Batch) priceRun() {
 			b.Pricer.TotalOnly = next.totalOnly
 			b.Pricer.Price(&item.Call, next.listing, &item.Overrides, &item.Cost)
 		}
-		item.Traits |= once.TraitsIf(item.Cost.Notes.Has(usage.Rollup), once.Agent) |
-			once.TraitsIf(item.Cost.Notes.Has(usage.PartialStream), once.InexactOutput)
-		item.DescribeCall()
+		describeCost(item)
 	}
 	b.Pricer.TotalOnly, b.run = false, b.run[:0]
 }

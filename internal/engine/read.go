@@ -83,7 +83,10 @@ func (b *Batch) addItem(s *Source, r *dialect.Reading) bool {
 	}
 	b.stated = append(b.stated, r.Stated...)
 	t.Stated = b.stated[len(b.stated)-len(r.Stated):]
-	b.describe(item, s, r, &t.Handles)
+	if describe(item, s, r, &t.Handles); item.Key == 0 {
+		b.priceRun() // the key is made from its counts as they were priced
+		item.Key = b.keyFromContent(s, r.Event, &item.Record)
+	}
 	extend(&b.Marks).WantsSubtree = s.WantsSubtree(r.Kind)
 	return true
 }

@@ -19,20 +19,21 @@ func storableID(id string) string {
 	return strings.Clone(usage.Clip(id, usage.MaxIDBytes))
 }
 
-// describe fills in what counting once needs to know of an item besides its cost.
-func (b *Batch) describe(item *once.Item, s *Source, r *dialect.Reading, handles *attrs.Handles) {
+// describe fills in what counting once needs to know of an item besides its cost. Its key may still be 0.
+func describe(item *once.Item, s *Source, r *dialect.Reading, handles *attrs.Handles) {
 	item.Span, item.DuplicateOf = s.Span(r.Kind), item.Counterpart
 	item.IDs[0], item.IDs[1] = once.NewID(cmp.Or(r.ResponseID, handles.ID)), once.NewID(r.RequestID)
 	item.End, item.Length = max(s.End, s.Start), once.TicksOf(time.Duration(s.End-s.Start))
 	item.Scope, item.Process = s.origin()
 	item.Traits |= once.TraitsIf(s.IsLog, once.Log) | once.TraitsIf(item.Call.GatewayCache, once.Free)
-	if item.Key == 0 {
-		item.Key = handles.Record
-	}
-	if item.Key == 0 {
-		b.priceRun()
-		item.Key = b.keyFromContent(s, r.Event, &item.Record)
-	}
+	item.Key = cmp.Or(item.Key, handles.Record)
+}
+
+// describeCost fills in the rest, once the item has its cost.
+func describeCost(item *once.Item) {
+	item.Traits |= once.TraitsIf(item.Cost.Notes.Has(usage.Rollup), once.Agent) |
+		once.TraitsIf(item.Cost.Notes.Has(usage.PartialStream), once.InexactOutput)
+	item.DescribeCall()
 }
 
 // keyFromContent names a record that has no span id, by what is the same each time it is delivered.
