@@ -20,6 +20,11 @@ func besideFloor() {
 		ns := race(onSpans(c.calls, ours), onSpans(c.calls, floor(c.calls, ours)))
 		slower(c.name, ns[0], ns[1], c.goal)
 	}
+	// Once a second scope has come, each call is also remembered by its counts.
+	calls, ours := batch(512, callWithAttributes), newProcessor(nil)
+	ours(decodeTraces(batchIn("gateway", 8, callWithAttributes)))
+	ns := race(onSpans(calls, ours), onSpans(calls, floor(calls, ours)))
+	slower("  in a pipeline with two instrumentations", ns[0], ns[1], 0)
 }
 
 func besideOTTL() {

@@ -47,6 +47,7 @@ func (m *Memory) admitItem(i int, firstInTrace bool) {
 	if m.last.from == item.Key || m.last.from != item.Parent {
 		m.last = climb{}
 	}
+	m.meetScope(&item.Record, m.records.end)
 	related := earlier != 0 || !item.CountsAlone() || m.hasRelative(&item.Record)
 	packs := m.batch.packs
 	marks.at = m.store(&item.Record, packs[marks.start:marks.half], packs[marks.half:marks.end], firstInTrace)

@@ -24,6 +24,8 @@ type record struct {
 	key, call int
 	// split is set if it says that the 800 writes are for an hour. The call costs $0.0062 then, and $0.005 if not.
 	split bool
+	// twin is set if it is from a second instrumentation, which has no ids.
+	twin bool
 }
 
 // settle passes records through the memory as one batch, each with a span without usage below it.
@@ -35,6 +37,9 @@ func settle(m *memory.Memory, records ...record) []once.Item {
 		item, trace := &b.Items[i], once.Combine(once.Key(r.key))
 		item.Span = once.Span{Key: trace + 1, Trace: trace.Short()}
 		item.IDs[0], item.End = once.NewID(fmt.Sprintf("msg_%024d", r.call)), 1798459200e9+int64(r.call)*1e9
+		if item.Scope = 1; r.twin {
+			item.Scope, item.IDs[0] = 2, 0
+		}
 		item.Call = usage.Call{Start: item.End, Tokens: usage.Tokens{usage.Uncached: 1000, usage.CacheWrite: 800, usage.Output: 100}}
 		if item.Call.Request = "claude-sonnet-5"; r.split {
 			item.Call.Tokens.MoveWrites(usage.CacheWrite1h)

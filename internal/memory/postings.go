@@ -40,7 +40,9 @@ func (m *Memory) post(at position, r *once.Record, firstInTrace bool) {
 			x.add(a, at, byID+slot(i))
 		}
 	}
-	m.postAsTwin(at, e, r)
+	if m.scopes.several {
+		m.postAsTwin(at, e, r)
+	}
 }
 
 // noteIfOldest is called before an entry is posted at an address.
@@ -56,6 +58,7 @@ func (e *entry) isOldest(s slot) bool { return e.oldest>>s&1 != 0 }
 
 func (m *Memory) postAgain(at position) {
 	r := m.record(at)
+	m.meetScope(&r, at)
 	m.post(at, &r, m.records.at(at).is(firstOfTrace))
 }
 

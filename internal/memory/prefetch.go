@@ -14,13 +14,14 @@ func (m *Memory) prefetch(items []once.Item) {
 	for i := range items {
 		r := &items[i].Record
 		// A key's neighbouring buckets may lie on two lines of the cache, so both ends are visited.
-		one, other := x.hash(r.TwinKey(0)), x.hash(r.TwinKey(1))
-		first, last := periodsNear(r)
 		buckets = append(buckets,
 			x.address(r.Key, byKey).bucket, x.address(r.Key, byCounterpart).bucket,
-			m.spans.address(r.Key, byParent).bucket, x.address(once.Key(r.IDs[0]), 0).bucket,
-			x.twinBucket(one, first), x.twinBucket(one, last),
-			x.twinBucket(other, first), x.twinBucket(other, last))
+			m.spans.address(r.Key, byParent).bucket, x.address(once.Key(r.IDs[0]), 0).bucket)
+		if m.scopes.several {
+			one, other := x.hash(r.TwinKey(0)), x.hash(r.TwinKey(1))
+			first, last := periodsNear(r)
+			buckets = append(buckets, x.twinBucket(one, first), x.twinBucket(one, last), x.twinBucket(other, first), x.twinBucket(other, last))
+		}
 		if r.IDs[1] != 0 {
 			buckets = append(buckets, x.address(once.Key(r.IDs[1]), 0).bucket)
 		}

@@ -15,6 +15,7 @@ import (
 	"go.opentelemetry.io/collector/extension/xextension/storage"
 
 	"github.com/cacheusage/cacheusage/internal/memory"
+	"github.com/cacheusage/cacheusage/internal/usage"
 )
 
 // disk is a storage client with the two methods that a memory uses.
@@ -153,4 +154,24 @@ func FuzzPagesWithARightChecksum(f *testing.F) {
 		}
 		assert.InDelta(t, 0.005, settle(m, record{key: 9, call: 9})[0].Carries().Total, 1e-12, "a new call is counted")
 	})
+}
+
+func TestTheFirstRecordOfASecondScopeFindsItsTwin(t *testing.T) {
+	const calls, apart = 9000, 100 // several pages, and seconds between calls that are alike in all else
+	for _, restarts := range []bool{false, true} {
+		m, d := memory.New(4*limit), newDisk()
+		for call := apart; call <= calls*apart; call += apart {
+			settle(m, record{key: call, call: call})
+		}
+		for _, call := range []int{apart, calls * apart, calls / 2 * apart} {
+			if require.NoError(t, m.Save(t.Context(), d)); restarts {
+				m = load(t, d, 4*limit)
+			}
+			twin := settle(m, record{key: -call, call: call, twin: true})[0]
+			assert.Equal(t, usage.MatchedByCounts, twin.DuplicateNotes, "call %d, with restarts: %v", call, restarts)
+		}
+		const next = (calls + 1) * apart
+		got := settle(m, record{key: next, call: next}, record{key: -next, call: next, twin: true})
+		assert.InDelta(t, 0.005, got[0].Carries().Total+got[1].Carries().Total, 1e-12)
+	}
 }

@@ -24,6 +24,9 @@ type scopeMarks struct {
 	given map[uint32]uint32
 	// newest is the mark that was given last, and lastScope and lastMark are the last answer.
 	newest, lastScope, lastMark uint32
+	// first is the scope of the first record that could have a twin, and several is set once another has come.
+	first   uint32
+	several bool
 }
 
 // of returns a scope's mark. When all 70 are given, it returns scopeBits.
@@ -56,6 +59,24 @@ func twinMarks(hash uint64) uint32 {
 	return marks&^scopeBits | (marks&scopeBits)<<8
 }
 
+// meetScope is called for each record before its twins are sought or it is posted, with the position that it gets.
+// Twins are in two scopes, so no record is posted as one until a second scope comes. That spares a pipeline
+// with one instrumentation a sixth of the work under the lock.
+func (m *Memory) meetScope(r *once.Record, next position) {
+	s := &m.scopes
+	if s.several || r.Scope == s.first || r.TwinKey(0) == 0 {
+		return
+	}
+	if s.first == 0 {
+		s.first = r.Scope
+		return
+	}
+	s.several = true
+	for at := m.records.first; at < next; at++ {
+		m.postAsTwin(at, m.records.at(at), new(m.record(at)))
+	}
+}
+
 func (m *Memory) postAsTwin(at position, e *entry, r *once.Record) {
 	for i := range once.NumTwinKeys {
 		if key := r.TwinKey(i); key != 0 {
@@ -74,6 +95,9 @@ const maxTwinsVisited = 4096
 // alikeElsewhere yields the records of other scopes that may have a record's counts, and that end near it.
 func (m *Memory) alikeElsewhere(r *once.Record) iter.Seq[position] {
 	return func(yield func(position) bool) {
+		if !m.scopes.several {
+			return
+		}
 		otherScopes := scopeBits &^ m.scopes.of(r.Scope)
 		if otherScopes == 0 {
 			otherScopes = scopeBits
