@@ -114,7 +114,11 @@ func TestEveryRecordingWithLogsHasTheCallsThatWereServed(t *testing.T) {
 		if filepath.Base(folder) == "python-elastic-openai" {
 			served -= 2 // it does not instrument the Responses API
 		}
-		for _, signals := range [][]string{{"traces", "logs"}, {"logs", "traces"}} {
+		orders := [][]string{{"traces", "logs"}, {"logs", "traces"}}
+		if _, err := os.Stat(filepath.Join(folder, "traces.jsonl")); err != nil {
+			orders = [][]string{{"logs"}}
+		}
+		for _, signals := range orders {
 			p := newPipeline(t, nil)
 			for _, signal := range signals {
 				p.replay(filepath.Base(folder), signal)
