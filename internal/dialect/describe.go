@@ -27,7 +27,7 @@ func (r *Reader) describe(out *Reading) {
 		out.Identity.Request, out.Identity.Provider = r.underPrefix.Request, cmp.Or(out.Identity.Provider, r.underPrefix.Provider)
 	}
 	if out.Identity.Request == "" && out.Identity.Response == "" {
-		out.Identity.Request = cmp.Or(r.requestedModel(), modelInName(r.name))
+		out.Identity.Request = cmp.Or(r.requestedModel(), r.modelInName())
 	}
 	if e.cutsBedrockID {
 		out.Identity.Request = pricing.RestoreBedrockID(out.Identity.Request)
@@ -45,11 +45,16 @@ func (r *Reader) describe(out *Reading) {
 	}
 }
 
-// modelInName returns the model that ends a span's name, as in "chat gpt-5" or "llm.openai/gpt-5", if it is of a well-known family.
-func modelInName(name string) string {
-	last := strings.TrimPrefix(name[strings.LastIndexByte(name, ' ')+1:], "llm.")
-	if len(last) <= usage.MaxIDBytes && (strings.Contains(last, "gpt-") || strings.Contains(last, "claude-") || strings.Contains(last, "gemini-")) {
-		return last
+// modelInName returns the model of a span whose whole name is an operation and a well-known model, as "chat gpt-5"
+// and "llm.openai/gpt-5" are. Any other name may be a user's text. A key for a model, or an earlier pass, knows better.
+func (r *Reader) modelInName() string {
+	if r.roles&(1<<roleOwnModel|1<<roleStored) != 0 {
+		return ""
+	}
+	for _, operation := range [...]string{"chat ", "text_completion ", "generate_content ", "llm."} {
+		if model, found := strings.CutPrefix(r.name, operation); found && isWellKnown(model) && isName(model) {
+			return model
+		}
 	}
 	return ""
 }
@@ -89,7 +94,7 @@ func (r *Reader) describeUsage(out *Reading) {
 	out.tierRequested = r.fillFacts()
 	out.notes = r.notes
 	out.hasProvidersInput = r.passesOnInput(out.Stated) && !speaksOpenAI(id.Provider)
-	out.emitter, out.ownWords, out.NeedsKnownModel = e, r.ownWords && !e.isListed() || e.input == byRelease, r.needsKnownModel
+	out.emitter, out.noConvention, out.NeedsKnownModel = e, r.ownWords && !e.isListed() || e.input == byRelease, r.needsKnownModel
 	if out.reasoning = e.reasoning; r.text(roleSemantics) == "inclusive" {
 		out.reasoning = merge.Includes
 	}

@@ -43,7 +43,7 @@ func (t *Table) NeedOf(name string) (need Need) {
 	switch steps := strings.Split(name, "."); {
 	case len(steps) > 1 && ownFact(name) == roleMetadata:
 		need |= Wanted | InContent
-	case ownFact(name) == roleRequestModel, ownFact(name) == roleProvider, name == errorKey,
+	case ownFact(name) == roleRequestModel, ownFact(name) == roleProvider, name == errorKey, slices.Contains(keysOfOneResponse, name),
 		len(steps) == 3 && steps[0] == "llm" && slices.Contains([]string{"modelVersion", "id", "responseId", "service_tier"}, steps[2]):
 		need |= Wanted
 	}

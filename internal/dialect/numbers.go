@@ -39,3 +39,8 @@ func namesOfNumbers(text string) iter.Seq[string] {
 func isInName(c rune) bool {
 	return c == '_' || c == '.' || c == '-' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
+
+// isName reports whether a text has only the characters of keys and model ids, and so is hardly a person's words.
+func isName(text string) bool {
+	return !strings.ContainsFunc(text, func(c rune) bool { return !isInName(c) && !strings.ContainsRune("/:[]", c) })
+}

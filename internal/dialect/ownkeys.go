@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -37,11 +38,21 @@ func (r *Reader) readUnlistedCounts() {
 			return
 		}
 	}
-	isNamed = isNamed || others.Has(merge.Read) // only a model has a cache of tokens
+	isNamed = isNamed || others.Has(merge.Read) && r.isOfOneResponse() // only a model has a cache of tokens
 	if others.Get(merge.Input)+others.Get(merge.Uncached)+others.Get(merge.Read) > 0 && others.Has(merge.Output) && r.mayBeCall(someKey, isNamed) {
 		own.FillAbsent(&others)
 		r.ownWords = true
 	}
+}
+
+// keysOfOneResponse are plain names that a call has, and a report or a row of a usage table seldom does.
+var keysOfOneResponse = []string{"response_id", "stop_reason", "finish_reason"}
+
+func (r *Reader) isOfOneResponse() bool {
+	return slices.ContainsFunc(keysOfOneResponse, func(name string) bool {
+		_, has := r.attributes.Get(name)
+		return has
+	})
 }
 
 // fillCounts reads the counts of one standing where counts has none or 0, and returns the key of one.

@@ -33,6 +33,7 @@ type Reader struct {
 	standings        uint8  // a bit for each standing among the counts that are read by their words
 	firstOfBody      int    // the hits from here on are members of a log record's body
 	attributes, body pcommon.Map
+	record           *Record
 
 	facts           [roleCount]uint8 // 1 + the index in hits of each fact, or 0
 	emitter         *Emitter
@@ -71,8 +72,9 @@ func NewReader(table *Table) *Reader {
 // Release drops the reader's references to telemetry, but for a few short names of attributes.
 func (r *Reader) Release() {
 	clear(r.hits[:cap(r.hits)])
+	hadBody := r.body != pcommon.Map{} // the names of its members are slices of its text
 	for i := range r.recent {
-		if len(r.recent[i].name) > merge.MaxKeyBytes {
+		if hadBody || len(r.recent[i].name) > merge.MaxKeyBytes {
 			r.recent[i] = meaning{}
 		}
 	}
@@ -106,7 +108,7 @@ func (r *Reader) Read(record *Record) *Reading {
 
 // findKeys finds what means something in a record's attributes and body.
 func (r *Reader) findKeys(record *Record) {
-	r.hits, r.roles, r.attributes = r.hits[:0], 0, record.Attributes
+	r.hits, r.roles, r.attributes, r.record = r.hits[:0], 0, record.Attributes, record
 	r.scan(record.Attributes)
 	r.firstOfBody = len(r.hits)
 	r.readFacts(record)

@@ -44,7 +44,7 @@ type Reading struct {
 	hasProvidersInput bool
 	tierRequested     bool // the tier is only the one that was asked for
 	gatewayCache      bool
-	ownWords          bool            // the counts are under names of the emitter's own
+	noConvention      bool            // as in merge.Hints
 	reasoning         merge.Inclusion // whether the output count has it
 	gaps              gaps
 }
@@ -64,7 +64,7 @@ func (r *Reading) Call(hints merge.Hints, listing *pricing.Listing, call *usage.
 	if r.hasProvidersInput && (hints.Provider == "anthropic" || hints.Provider == "aws.bedrock" || isClaude) || r.emitter.input == excludesCache {
 		hints.Emitter = merge.Excludes
 	}
-	hints.Reasoning, hints.OwnWords = r.reasoning, r.ownWords
+	hints.Reasoning, hints.NoConvention = r.reasoning, r.noConvention
 	if all.Resolve(&hints, call); call.Notes.Has(usage.InvalidUsage) {
 		return
 	}

@@ -140,7 +140,8 @@ func detailsByWords(name string) *key {
 
 // isArgument reports whether a key is deep inside what a function was given, where any counts are an earlier call's.
 func isArgument(name string) bool {
-	return (strings.HasPrefix(name, "input.") || strings.HasPrefix(name, "inputs.")) && strings.Count(name, ".") > 1
+	return (strings.HasPrefix(name, "input.") || strings.HasPrefix(name, "inputs.")) && strings.Count(name, ".") > 1 &&
+		merge.MeaningOf(merge.Words(name)).Sense == merge.Unknown // "input.tokens.cached" is all one count
 }
 
 // isNotOfOneCall reports whether a word shows that a key is about many calls, or about what a call may use.
@@ -166,7 +167,9 @@ const (
 )
 
 func countByWords(name string, s standing) *key {
-	switch m := merge.MeaningOf(merge.Words(name)); {
+	words := merge.Words(name)
+	switch m := merge.MeaningOf(words); {
+	case m.Field == merge.Total && s >= loose && !slices.Contains(words, "total"): // "tokens" alone is a total only among usage
 	case !m.OfTokens && (s != prefixed || strings.HasSuffix(name, "hit")): // "cache_hit" is a flag
 	case m.OfUncached:
 		return &key{role: roleCount, field: merge.Uncached, standing: s}

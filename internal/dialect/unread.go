@@ -34,7 +34,8 @@ func (s *sighting) isWhole() bool { return s.input != "" && s.output != "" }
 // noteUnread reports whether a record that gave no usage has a call's counts all the same, and names their keys.
 func (r *Reader) noteUnread(record *Record) bool {
 	// Steps and agents repeat what their calls returned. So does a Mastra step, whose counts are on its parent if not on itself.
-	if r.emitter.family != 0 || r.kind() > Call || r.text(roleKind) == "model_step" || !r.isAboutAModel(record) {
+	kind := r.text(roleKind)
+	if r.emitter.family != 0 || r.kind() > Call || kind == "model_step" || !r.isAboutAModel(record) || runsNoModel(kind) || r.isSet(roleCacheHit) {
 		return false
 	}
 	var seen sighting
@@ -59,10 +60,19 @@ func (r *Reader) noteUnread(record *Record) bool {
 	if r.roles < 1<<roleCount && record.NumEvents == 0 {
 		r.readUsage(record) // it finds none, and so clears what the last record left
 	}
-	if r.events = (merge.Stream{}); seen.isWhole() {
-		r.reading.UnknownKeys, r.notes = slices.Compact([]string{seen.input, seen.output}), r.notes|usage.UnknownUsageKey
+	r.events = merge.Stream{}
+	if seen.isWhole() {
+		// The keys are logged, and those of a body may be anyone's words.
+		r.reading.UnknownKeys = slices.DeleteFunc(slices.Compact([]string{seen.input, seen.output}), func(key string) bool { return !isName(key) })
+		r.notes |= usage.UnknownUsageKey
 	}
 	return true
+}
+
+// runsNoModel reports whether a kind of span only handles prompts, documents or the responses of other calls.
+func runsNoModel(kind string) bool {
+	kind = strings.ToLower(usage.Clip(kind, merge.MaxKeyBytes))
+	return slices.ContainsFunc([]string{"retriev", "evaluat", "guardrail", "token"}, func(part string) bool { return strings.Contains(kind, part) })
 }
 
 // isAboutAModel reports whether a record has a key that only LLM telemetry has, or names a well-known model or its maker.
@@ -99,7 +109,7 @@ func isWellKnown(name string) bool {
 	if name == "" || len(name) > usage.MaxIDBytes {
 		return false
 	}
-	name = strings.ToLower(name)
+	name = strings.ReplaceAll(strings.ToLower(name), "ngrok", "") // a tunnel, and no model
 	return slices.ContainsFunc(wellKnown, func(part string) bool { return strings.Contains(name, part) })
 }
 
@@ -131,7 +141,8 @@ func speaksOfUsage(text string) bool {
 // isRequest reports whether a key or an event holds what went into a call or came from a tool. Any counts there are other calls'.
 func isRequest(name string) bool {
 	return len(name) > merge.MaxKeyBytes || slices.ContainsFunc(merge.Words(name), func(word string) bool {
-		return slices.Contains([]string{"input", "inputs", "prompt", "prompts", "request", "args", "arguments", "history", "messages", "user", "system", "tool"}, word)
+		return slices.Contains([]string{"input", "inputs", "prompt", "prompts", "request", "args", "arguments", "history", "messages", "user", "system", "tool",
+			"db", "documents"}, word)
 	})
 }
 

@@ -35,8 +35,7 @@ func (r *Reader) findGaps() (g gaps) {
 	all, e := &r.events, r.emitter
 	g.input = !all.Has(merge.Input) && !all.Has(merge.Uncached)
 	if all.Get(merge.Input)|all.Get(merge.Output) == 0 && all.IsAllZero() {
-		_, hasError := r.attributes.Get(errorKey)
-		g.onlyZeros = !hasError
+		g.onlyZeros = !failed(r.record)
 	}
 	if !all.Has(merge.Reasoning) && !all.Has(merge.Thoughts) && all.Get(merge.Output) > 0 && !r.providersOwn && e.reasoning != merge.Includes {
 		g.thoughts, g.thoughtsInTotal = !all.Has(merge.Total), all.Has(merge.Total) && !e.isListed()

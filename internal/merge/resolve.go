@@ -15,8 +15,8 @@ type Hints struct {
 	Model    string
 	// Reasoning says whether the emitter is known to have reasoning in its output count.
 	Reasoning Inclusion
-	// OwnWords is set if the counts are under names of the emitter's own, or if for another reason no convention holds.
-	OwnWords bool
+	// NoConvention is set if nothing says how to read the counts: their names are the emitter's own, or its releases differ.
+	NoConvention bool
 }
 
 // Resolve turns the stream into disjoint buckets and the facts that pricing needs.
@@ -146,7 +146,8 @@ func (c *Counts) uncached(how *Hints, notes *usage.Notes) int64 {
 		}
 		return input
 	case input >= cached:
-		if how.OwnWords && cached > 0 && !justAbove && cmp.Or(stated, how.Emitter) == Unstated && strings.HasPrefix(how.Model, "claude") {
+		providerExcludes := strings.HasPrefix(how.Model, "claude") || how.Provider == "aws.bedrock"
+		if how.NoConvention && cached > 0 && !justAbove && cmp.Or(stated, how.Emitter) == Unstated && providerExcludes {
 			*notes |= usage.InputAssumed
 		}
 		return input - cached

@@ -3,6 +3,7 @@ package cacheusageprocessor_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -49,4 +50,19 @@ func TestARecordComesOutOfAnyBatchAsItDoesAlone(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestNoLogBodyIsKeptAfterItsBatch(t *testing.T) {
+	const bodies, size = 20, 1 << 20
+	send := newSender(t, nil, true)
+	send(record{Attributes: usageOf("chat", 1, 1)})
+	before := liveHeap()
+	for n := bodies; n > 0; n-- { // each has one member less, so the last of the one before is not written over
+		members := ""
+		for i := range n {
+			members += fmt.Sprintf(`"n%d_%d":1,`, n, i)
+		}
+		send(record{Text: `{` + members + `"model":"gpt-5","text":"tokens` + strings.Repeat(" ", size) + `"}`})
+	}
+	require.Less(t, liveHeap()-before, bodies*size/4)
 }

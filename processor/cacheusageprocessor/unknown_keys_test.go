@@ -6,9 +6,14 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/collector/component"
+	"go.opentelemetry.io/collector/consumer/consumertest"
+	"go.opentelemetry.io/collector/processor"
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/cacheusage/cacheusage/processor/cacheusageprocessor"
 )
 
 func withUnknownKey(key string) record {
@@ -43,4 +48,19 @@ func TestEndlessUnknownKeysAreStillSaidButNotAllLogged(t *testing.T) {
 		require.Contains(t, got["cache_usage.notes"], "unknown_usage_key")
 	}
 	assert.Equal(t, 201, logs.Len())
+}
+
+func TestAMemberOfABodyIsNotLoggedIfItsNameIsText(t *testing.T) {
+	core, logs := observer.New(zap.WarnLevel)
+	settings := nopSettings()
+	settings.Logger = zap.New(core)
+	p := start(t, func(config component.Config) (processor.Logs, error) {
+		return cacheusageprocessor.NewFactory().CreateLogs(t.Context(), settings, config, consumertest.NewNop())
+	}, nil)
+	for name, lines := range map[string]int{"What did I earn?": 0, "result": 1} {
+		batch := logsOf(t, record{Text: `{"model":"gpt-5","` + name + `":{"input_tokens":12,"output_tokens":5}}`})
+		require.NoError(t, p.ConsumeLogs(t.Context(), batch))
+		assert.Contains(t, logAttributes(batch)[0]["cache_usage.notes"], "unknown_usage_key")
+		assert.Len(t, logs.TakeAll(), lines, name)
+	}
 }

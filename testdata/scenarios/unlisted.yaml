@@ -286,10 +286,10 @@ scenarios:
       - attributes: &twice {gen_ai.request.model: gpt-5, gen_ai.usage.input_tokens: 100, gen_ai.usage.output_tokens: 1500, gen_ai.usage.total_tokens: 1000}
         want: {tokens.output: 1500, notes: [input_conflict]}
       - {attributes: {<<: *twice, gen_ai.usage.reasoning_tokens: 600}, want: {tokens.output: 900, notes: null}}
-  - name: a count of the cache beside a known model shows a call, and Claude's needs its writes # 100 at $1.25, 1,000 at $0.125, 50 at $10
+  - name: a count of the cache beside a known model and a stop reason shows a call, and Claude's needs its writes # 100 at $1.25, 1,000 at $0.125, 50 at $10
     logs: true
     records:
-      - {attributes: &plain {model: gpt-5, input_token_count: 1100, cached_content_token_count: 1000, output_token_count: 50}, want: {cost.total: 0.00075, notes: null}}
+      - {attributes: &plain {model: gpt-5, stop_reason: completed, input_token_count: 1100, cached_content_token_count: 1000, output_token_count: 50}, want: {cost.total: 0.00075, notes: null}}
       - {attributes: {<<: *plain, model: claude-sonnet-5}, want: *unreported}
       - {attributes: {<<: *plain, model: parser-2}, want: *nothing}
   - name: a flattened response has its details read, and is no call where it is an argument
@@ -334,3 +334,35 @@ scenarios:
     records:
       - {attributes: {acme.model: gpt-5, acme.usage.input_tokens: 100, acme.usage.output_tokens: 500}, want: {model: gpt-5}}
       - {attributes: {gen_ai.request.model: house-1, acme.payload: *counts}, want: {model: house-1, status: unpriced}}
+  - name: an application's own record of usage is not priced as a call
+    records:
+      - attributes: {db.system: postgresql, model: gpt-5, input_tokens: 500, output_tokens: 50, cached_tokens: 0}
+        want: {status: unpriced, cost.total: null}
+      - {attributes: {app.model: gpt-5, db.statement: "UPDATE calls SET input_tokens=12, output_tokens=5"}, want: *nothing}
+      - {attributes: {server.address: a.ngrok.io, oauth.input_tokens: 1, oauth.output_tokens: 2}, want: *nothing}
+  - name: a span that only handles documents, prompts or responses is no call
+    records:
+      - {attributes: {openinference.span.kind: RETRIEVER, retrieval.text: *counts}, want: *nothing}
+      - {attributes: {openinference.span.kind: EVALUATOR, acme.result: *counts}, want: *nothing}
+      - {attributes: {openinference.span.kind: GUARDRAIL, acme.result: *counts}, want: *nothing}
+      - {attributes: {<<: *model, gen_ai.operation.name: count_tokens, gen_ai.usage.total_tokens: 550}, want: *nothing}
+  - name: tokens of no kind are no total outside usage
+    records:
+      - {attributes: {<<: *nameless, gen_ai.request.model: gemini-2.0-flash, context.tokens: 90000}, want: {tokens.output: 500, notes: null}}
+      - {attributes: {<<: *nameless, gen_ai.request.model: gpt-5, rag.tokens: 300}, want: {tokens.output: 500, notes: null}}
+      - attributes: {<<: *nameless, gen_ai.request.model: gpt-5, gen_ai.usage.reasoning_tokens: 200, answer.tokens: 400}
+        want: {tokens.output: 500, notes: null}
+  - name: a count whose first word is input is no argument
+    record: {attributes: {gen_ai.request.model: gpt-5, input.tokens: 1000, input.tokens.cached: 896, output.tokens: 50}, want: {cost.total: 0.000742}}
+  - name: a name gives the model only if it is an operation and a model, and no key has one
+    records:
+      - {name: chat claude-sonnet-5, attributes: *nameless, want: {cost.total: 0.0052}}
+      - {name: fallback from gpt-5, attributes: *nameless, want: &noModel {notes: [no_model], model: null}}
+      - {name: "chat is haiku cheaper than claude-opus-4-1", attributes: *nameless, want: *noModel}
+      - {name: chat chatgpt-password=1234, attributes: *nameless, want: *noModel}
+      - {name: chat gpt-5, attributes: {<<: *nameless, acme.model: gpt-5-nano}, want: *noModel}
+  - name: on Bedrock, any model's input may leave the cache out
+    record:
+      scope: strands.telemetry.tracer
+      attributes: {gen_ai.request.model: us.amazon.nova-pro-v1:0, gen_ai.usage.input_tokens: 5000, gen_ai.usage.output_tokens: 50, gen_ai.usage.cache_read_input_tokens: 2000}
+      want: {notes: [input_assumed]}
