@@ -113,6 +113,46 @@ func TestOddAttributesComeBack(t *testing.T) {
 	}
 }
 
+// A JSON column stores a time as a string if its key had other text in an earlier row of the block.
+func TestATimeStoredAsAStringIsNeverRespelled(t *testing.T) {
+	t.Parallel()
+	const instant = "2027-01-04T18:20:56.413Z"
+	for name, seen := range map[string]struct{ earlier, later any }{
+		"time":    {"never", instant},
+		"date":    {"never", "2027-01-04"},
+		"list":    {[]any{"never"}, []any{instant}},
+		"objects": {[]any{values{"at": "never"}}, []any{values{"at": instant}}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newStore(t)
+			// The row with other text comes first in the insert, and last in the table.
+			s.collect(setup{json: true}, s.sending(append(plainCalls(1),
+				record{service: "z", trace: 98, id: 1, start: firstDay, attributes: with(call(5, 0, 0, 5), values{"seen": seen.earlier})},
+				record{service: "b", trace: 99, id: 1, start: firstDay, attributes: with(call(5, 0, 0, 5), values{"seen": seen.later})})))
+			original := s.rows("1")
+			apply := []string{"reprice", "--apply", s.address(), "--config"}
+			s.refuses(`a date or time is stored as a string under ["seen"]`, append(apply, s.write("new.yaml", halfPrice))...)
+			assert.Equal(t, original, s.rows("1"))
+			assert.NotContains(t, s.sql("SHOW TABLES"), "cacheusage")
+
+			// Such a string is no obstacle in a row that does not change.
+			applied := decode[diff](s, append(apply, s.write("app.yaml",
+				"processors: {cache_usage: {rules: [{match: {service.name: app-1}, multiplier: 0.5}]}}"))...)
+			require.NotZero(t, applied.Changed)
+			s.run("restore", applied.Backup)
+			assert.Equal(t, original, s.rows("1"))
+		})
+	}
+}
+
+func TestATimeUnderAPathDeclaredAsAStringComesBack(t *testing.T) {
+	s, records := newStore(t), plainCalls(1)
+	records[0].attributes["seen"] = "2026-12-10"
+	s.collect(setup{json: true}, s.sending(records))
+	s.remake("MODIFY COLUMN SpanAttributes JSON(seen String)", "MergeTree ORDER BY Timestamp")
+	s.comesBack()
+}
+
 func TestLogRecordsOfOneInstantAreToldApartByTheirResources(t *testing.T) {
 	s, records := newStore(t), plainCalls(1)
 	for _, service := range []string{"a", "b"} {

@@ -105,7 +105,7 @@ func TestAWrongRateIsRepricedKilledFinishedAndRestored(t *testing.T) {
 }
 
 // timeAsText is in the recordings that have a time under a key where others have a text that is no time.
-// A JSON column keeps it as a text, and a mutation then turns it into a time: a limit that docs/clickhouse.md states.
+// A JSON column may keep it as a string, and --apply is then refused, as in TestATimeStoredAsAStringIsNeverRespelled.
 const timeAsText = `"langfuse.observation.completion_start_time","value":{"stringValue":"2`
 
 func TestRepricedRecordingsAreLikeTheirFilesAndComeBack(t *testing.T) {

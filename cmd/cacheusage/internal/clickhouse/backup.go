@@ -166,6 +166,9 @@ func (p *Plan) Save(ctx context.Context) (*Backup, error) {
 
 // save adds the old values of one partition. It fails unless they would give each row back exactly.
 func (b *Backup) save(ctx context.Context, part partition) error {
+	if err := b.checkTimesAsText(ctx, part); err != nil {
+		return err
+	}
 	var p params
 	t := part.table
 	columns := t.column
