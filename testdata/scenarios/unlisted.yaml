@@ -366,3 +366,6 @@ scenarios:
       scope: strands.telemetry.tracer
       attributes: {gen_ai.request.model: us.amazon.nova-pro-v1:0, gen_ai.usage.input_tokens: 5000, gen_ai.usage.output_tokens: 50, gen_ai.usage.cache_read_input_tokens: 2000}
       want: {notes: [input_assumed]}
+  - name: a rule says that an older release leaves the cache out
+    config: {rules: [{match: {scope: "strands.telemetry*"}, input_includes_cache: false}]}
+    record: {scope: strands.telemetry.tracer, attributes: *unsplit, want: {tokens.uncached: 13100, notes: null}}
