@@ -15,7 +15,7 @@ import (
 type Writer struct {
 	backends  BackendSet
 	breakdown bool
-	steps     []prepared  // one for each change at hand
+	prepared  []prepared  // one for each change at hand
 	scratch   pcommon.Map // for the call of a correction
 }
 
@@ -43,20 +43,20 @@ type Handles struct {
 // Write puts each item on its record, in place of what an earlier pass wrote.
 // It returns how many token attributes it corrected.
 func (w *Writer) Write(changes ...Change) (corrected int) {
-	w.steps = slices.Grow(w.steps[:0], len(changes))[:len(changes)]
+	w.prepared = slices.Grow(w.prepared[:0], len(changes))[:len(changes)]
 	for i, c := range changes {
-		corrected += w.prepare(c.Target, c.Item, &w.steps[i])
+		corrected += w.prepare(c.Target, c.Item, &w.prepared[i])
 	}
 	// The new memory of a map is far from the CPU. In a loop of its own the waits for it overlap,
 	// and writing takes an eighth less time.
 	for i, c := range changes {
-		c.Attributes.EnsureCapacity(w.steps[i].room)
+		c.Attributes.EnsureCapacity(w.prepared[i].room)
 	}
 	for i, c := range changes {
 		if c.Item.Status == usage.Duplicate {
-			w.writeDuplicate(c.Target, c.Item, w.steps[i].before)
+			w.writeDuplicate(c.Target, c.Item, w.prepared[i].before)
 		} else {
-			w.writeCall(c.Target, c.Item, &w.steps[i])
+			w.writeCall(c.Target, c.Item, &w.prepared[i])
 		}
 	}
 	return corrected
@@ -94,7 +94,13 @@ func (w *Writer) prepare(t *Target, item *once.Item, p *prepared) (corrected int
 	if item.Status != usage.Duplicate && !item.Cost.Notes.Has(usage.InvalidUsage) {
 		corrected, p.missing = correct(m, &item.Result, t.Stated, ours)
 	}
-	p.room = m.Len() + w.room(t, item) + bits.OnesCount8(uint8(p.missing))
+	p.room = m.Len() + bits.OnesCount8(uint8(p.missing))
+	if item.Status == usage.Duplicate {
+		p.room += roomOfDuplicate
+	}
+	if item.Status != usage.Duplicate || item.Correction != nil {
+		p.room += w.room(t, item)
+	}
 	return corrected
 }
 
@@ -125,16 +131,13 @@ func WriteSubtree(m pcommon.Map, total once.Subtree) {
 	}
 }
 
+// roomOfDuplicate is for the status, the mirror, the counterpart, the notes and a subtree.
+const roomOfDuplicate = 6
+
 // room is how many attributes a result takes, or a few more. Too few would only cost time.
 func (w *Writer) room(t *Target, r *once.Item) int {
 	call, cost := &r.Call, &r.Cost
 	room, perBucket := 7+w.backends.room(), 1 // status, provider, model, split, total, price and the mirror
-	if r.Status == usage.Duplicate {
-		const ofDuplicate = 6 // the status, the mirror, the counterpart, the notes and a subtree
-		if room += ofDuplicate; r.Correction == nil {
-			return ofDuplicate
-		}
-	}
 	if w.breakdown {
 		room, perBucket = room+1, 2
 	}

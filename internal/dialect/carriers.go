@@ -30,6 +30,8 @@ type carrier struct {
 	onlyOnKind string
 	// found is set if only its key's words suggest that it holds usage.
 	found bool
+	// ofModel is set if those words also say that it holds what a model returned.
+	ofModel bool
 	// hasSiblings is set if the keys beside it hold the response's other fields.
 	hasSiblings bool
 }
@@ -37,11 +39,10 @@ type carrier struct {
 var (
 	rawUsage = &carrier{words: merge.Providers}
 	// providersField is LiteLLM's llm.<provider>.usage.
-	providersField = &carrier{words: merge.Providers, hasSiblings: true}
-	foundUsage     = &carrier{words: merge.Providers, found: true}
-	foundResponse  = &carrier{response: true, orAnswer: true, found: true}
-	// foundModelsResponse is under a key whose words also say that a model returned it.
-	foundModelsResponse = &carrier{response: true, orAnswer: true, found: true}
+	providersField      = &carrier{words: merge.Providers, hasSiblings: true}
+	foundUsage          = &carrier{words: merge.Providers, found: true}
+	foundResponse       = &carrier{response: true, orAnswer: true, found: true}
+	foundModelsResponse = &carrier{response: true, orAnswer: true, found: true, ofModel: true}
 )
 
 var carrierKeys = map[string]*carrier{

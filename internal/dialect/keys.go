@@ -119,7 +119,7 @@ const (
 	roleTTL
 	rolePlainProvider
 	roleProviderModel // what a gateway asked the provider for
-	roleOwnModel      // under an emitter's own prefix, or a thing's that is no LLM
+	roleOwnModel      // a model under an unlisted key, which may as well be a car's or a phone's
 	roleMetadata      // LangChain's, as JSON
 	roleInputMIME
 	roleStopReason

@@ -10,6 +10,7 @@ import (
 // by itself comes after that of the last object that was opened, as in "usage.input".
 func namesOfNumbers(text string) iter.Seq[string] {
 	const quoting = ` "'\`
+	const longestPath = 64 // of an object's name and a member's together
 	return func(yield func(string) bool) {
 		object := ""
 		for rest := text; ; {
@@ -29,7 +30,7 @@ func namesOfNumbers(text string) iter.Seq[string] {
 				if !yield(name) {
 					return
 				}
-			case len(object)+len(name) < 64 && speaksOfUsage(object) && !yield(object+"."+name):
+			case len(object)+len(name) < longestPath && speaksOfUsage(object) && !yield(object+"."+name):
 				return
 			}
 		}

@@ -50,7 +50,7 @@ var keysOfOneResponse = []string{"response_id", "stop_reason", "finish_reason"}
 
 func (r *Reader) isOfOneResponse() bool {
 	return slices.ContainsFunc(keysOfOneResponse, func(name string) bool {
-		_, has := r.attributes.Get(name)
+		_, has := r.record.Attributes.Get(name)
 		return has
 	})
 }
@@ -108,7 +108,7 @@ func (r *Reader) findOwnIdentity(usageKey string) bool {
 	}
 	var texts [roleCount]string
 	var distances [roleCount]int
-	for name, value := range r.attributes.All() {
+	for name, value := range r.record.Attributes.All() {
 		if fact := ownFact(name); fact != roleIgnored && strings.HasPrefix(name, prefix) {
 			if distance := stepsApart(name, usageKey); texts[fact] == "" || distance < distances[fact] {
 				texts[fact], distances[fact] = textOf(value), distance

@@ -28,12 +28,12 @@ type Record struct {
 type Reader struct {
 	lookups
 
-	hits             []hit
-	roles            uint64 // a bit for each role among the hits
-	standings        uint8  // a bit for each standing among the counts that are read by their words
-	firstOfBody      int    // the hits from here on are members of a log record's body
-	attributes, body pcommon.Map
-	record           *Record
+	hits        []hit
+	roles       uint64 // a bit for each role among the hits
+	standings   uint8  // a bit for each standing among the counts that are read by their words
+	firstOfBody int    // the hits from here on are members of a log record's body
+	body        pcommon.Map
+	record      *Record
 
 	facts           [roleCount]uint8 // 1 + the index in hits of each fact, or 0
 	emitter         *Emitter
@@ -88,7 +88,7 @@ func (r *Reader) Read(record *Record) *Reading {
 	r.findKeys(record)
 	out := &r.reading
 	*out = Reading{Stated: out.Stated[:0], evidence: &r.events}
-	if r.roles >= 1<<roleCount || record.NumEvents > 0 {
+	if r.mayHaveUsage() {
 		out.HasUsage = r.readUsage(record)
 	}
 	if !out.HasUsage && r.roles&signsOfAModel != 0 {
@@ -106,9 +106,12 @@ func (r *Reader) Read(record *Record) *Reading {
 	return out
 }
 
+// mayHaveUsage reports whether the record has an event, or a key that can hold usage.
+func (r *Reader) mayHaveUsage() bool { return r.roles >= 1<<roleCount || r.record.NumEvents > 0 }
+
 // findKeys finds what means something in a record's attributes and body.
 func (r *Reader) findKeys(record *Record) {
-	r.hits, r.roles, r.attributes, r.record = r.hits[:0], 0, record.Attributes, record
+	r.hits, r.roles, r.record = r.hits[:0], 0, record
 	r.scan(record.Attributes)
 	r.firstOfBody = len(r.hits)
 	r.readFacts(record)

@@ -33,9 +33,7 @@ func (s *sighting) isWhole() bool { return s.input != "" && s.output != "" }
 
 // noteUnread reports whether a record that gave no usage has a call's counts all the same, and names their keys.
 func (r *Reader) noteUnread(record *Record) bool {
-	// Steps and agents repeat what their calls returned. So does a Mastra step, whose counts are on its parent if not on itself.
-	kind := r.text(roleKind)
-	if r.emitter.family != 0 || r.kind() > Call || kind == "model_step" || !r.isAboutAModel(record) || runsNoModel(kind) || r.isSet(roleCacheHit) {
+	if r.hasNoCallOfItsOwn() || !r.isAboutAModel(record) {
 		return false
 	}
 	var seen sighting
@@ -57,7 +55,7 @@ func (r *Reader) noteUnread(record *Record) bool {
 	if record.NumEvents == 0 && !record.HasBody && !r.table.MayMatter(record.Attributes) {
 		return false
 	}
-	if r.roles < 1<<roleCount && record.NumEvents == 0 {
+	if !r.mayHaveUsage() {
 		r.readUsage(record) // it finds none, and so clears what the last record left
 	}
 	r.events = merge.Stream{}
@@ -67,6 +65,14 @@ func (r *Reader) noteUnread(record *Record) bool {
 		r.notes |= usage.UnknownUsageKey
 	}
 	return true
+}
+
+// hasNoCallOfItsOwn reports whether any counts that were not read are another record's, or are not billed.
+// A coding agent's calls are all in the table. Steps and agents repeat what their calls returned, and so does
+// a Mastra step, whose counts are on its parent if not on itself.
+func (r *Reader) hasNoCallOfItsOwn() bool {
+	kind := r.text(roleKind)
+	return r.emitter.family != 0 || r.kind() > Call || kind == "model_step" || runsNoModel(kind) || r.isSet(roleCacheHit)
 }
 
 // runsNoModel reports whether a kind of span only handles prompts, documents or the responses of other calls.
@@ -79,7 +85,7 @@ func runsNoModel(kind string) bool {
 func (r *Reader) isAboutAModel(record *Record) bool {
 	if r.facts[roleProvider] != 0 || r.modelHasNamespace() || r.hasLLMKind() ||
 		isWellKnown(r.text(roleRequestModel)) || isWellKnown(r.text(roleOwnModel)) || isWellKnown(r.text(rolePlainProvider)) ||
-		slices.ContainsFunc(r.hits, func(h hit) bool { return h.key.carrier == foundModelsResponse }) {
+		slices.ContainsFunc(r.hits, func(h hit) bool { return h.key.carrier != nil && h.key.carrier.ofModel }) {
 		return true
 	}
 	if r.roles&(1<<roleCount|1<<roleInEvent) == 0 {

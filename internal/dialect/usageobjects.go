@@ -48,7 +48,7 @@ func (r *Reader) readUsageObject(h hit, inBody bool) {
 	if inBody {
 		readSiblings(r.body, "", f)
 	} else if c.hasSiblings {
-		readSiblings(r.attributes, namespaceOf(h.key.name), f)
+		readSiblings(r.record.Attributes, namespaceOf(h.key.name), f)
 	}
 	if c.found && !r.acceptFound(h.key.name, text, inBody) {
 		return

@@ -32,7 +32,6 @@ type Batch struct {
 	run     []toPrice     // one for each of the last items, which are not priced yet
 	others  []pcommon.Map // the attributes of each of Others
 	bare    []bareSpan
-	changes [runLen]attrs.Change
 	stated  []attrs.Stated
 	source  Source
 	costed  once.Item             // what OnCosted is given
@@ -122,7 +121,7 @@ func addSubtree(attributes pcommon.Map, total once.Subtree) {
 
 // Write puts the outcomes of the items from start up to end on their records.
 func (b *Batch) Write(start, end int) {
-	changes := b.changes[:0]
+	changes := make([]attrs.Change, 0, runLen)
 	for i := start; i < end; i++ {
 		item, t := &b.Items[i], &b.targets[i]
 		if b.Marks[i].Untouched {
@@ -135,5 +134,4 @@ func (b *Batch) Write(start, end int) {
 		changes = append(changes, attrs.Change{Target: &t.Target, Item: item})
 	}
 	b.Corrected += b.writer.Write(changes...)
-	clear(changes)
 }

@@ -5,8 +5,8 @@ import (
 	"github.com/cacheusage/cacheusage/internal/pricing"
 )
 
-// Items are read and priced in runs of this many. Each loop is then small enough for the CPU to keep
-// decoded, and the two take a seventh less time than one that does both.
+// runLen is how many items go through one stage before the next stage takes them. Reading and pricing
+// take a seventh less time in two short loops than in one long one.
 const runLen = 64
 
 // toPrice is what pricing needs of an item that has been read.

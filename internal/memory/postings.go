@@ -20,24 +20,22 @@ const (
 // post adds a record's keys to the index.
 func (m *Memory) post(at position, r *once.Record, firstInTrace bool) {
 	x, e := &m.records.index, m.records.at(at)
-	add := func(key once.Key, s slot) {
+	add := func(key once.Key, nth, s slot) {
 		if key != 0 {
-			a := x.address(key, s)
+			a := x.address(key, nth)
 			e.noteIfOldest(a, s)
 			x.add(a, at, s)
 		}
 	}
-	add(r.Key, byKey)
-	add(r.Parent, byParent)
-	add(r.DuplicateOf, byCounterpart)
+	add(r.Key, byKey, byKey)
+	add(r.Parent, byParent, byParent)
+	add(r.DuplicateOf, byCounterpart, byCounterpart)
 	if firstInTrace {
-		x.add(x.address(once.Key(r.Trace), 0), at, byTrace)
+		add(once.Key(r.Trace), 0, byTrace)
 	}
 	for i, id := range &r.IDs {
 		if id.Links() {
-			a := x.address(once.Key(id), 0)
-			e.noteIfOldest(a, byID+slot(i))
-			x.add(a, at, byID+slot(i))
+			add(once.Key(id), 0, byID+slot(i))
 		}
 	}
 	if m.scopes.several {

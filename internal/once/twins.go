@@ -88,7 +88,7 @@ func (d *Decision) joinTwins() {
 	if !slices.ContainsFunc(d.records, func(r Record) bool { return r.Scope != d.records[0].Scope }) {
 		return
 	}
-	for which := range 2 {
+	for which := range NumTwinKeys {
 		d.keyed = d.keyed[:0]
 		for i := range int32(len(d.records)) {
 			if key := d.records[i].TwinKey(which); key != 0 {

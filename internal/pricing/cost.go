@@ -167,9 +167,11 @@ func (t *tally) card(listing *Listing, tokens *usage.Tokens, tier, speed string)
 	if !row.Confirmed.IsZero() && !row.Confirmed.After(t.at-int64(24*time.Hour)) {
 		t.cost.Notes |= usage.PriceUnconfirmed
 	}
-	var want conditions
-	want.row, want.tier, want.speed, want.window = row, tier, speed, t.call.Window
-	want.region, want.peak = row.regionKey(t.cost.Region), row.Peak != nil && row.Peak.contains(t.at)
+	want := conditions{
+		row: row, tier: tier, speed: speed, window: t.call.Window,
+		region: row.regionKey(t.cost.Region),
+		peak:   row.Peak != nil && row.Peak.contains(t.at),
+	}
 	// A roll-up sums many prompts, so its size says nothing of any one of them.
 	for long := row.Long; long != nil && tokens.Prompt() > long.Above && !t.call.Notes.Has(usage.Rollup); long = long.Then {
 		want.long = long
